@@ -207,8 +207,9 @@ QUESTIONS: dict[str, Declared] = {
                 "uphill.",
             ),
         ],
-        explanation="The height is the fee times the total. Under a separable cost, at least one "
-        "direction between any two profiles is free, and the other two costs fail that test.",
+        explanation="The height is the fee times the total. The other two costs charge you for "
+        "shifting a dollar to savings, and again for shifting it back. A separable cost cannot do "
+        "that, because a move and its reverse cannot both gain height.",
     ),
     "twice_as_close": Question(
         prompt="For some K, ε and δ, Theorem 2 asks for 3,000 people. How many does it ask for if "

@@ -96,8 +96,8 @@ def claims():
     older, young = (none[group & rejected].mean() for group in explore.groups("Age").values())
     yield f"{young:.0%} of those under 30 have no recourse, against {older:.0%}"
     by_age, by_sex = (gaps_over_splits() > 0).sum(axis=0)
-    yield f"In all {by_age}, the share with recourse was lower among the young"
-    yield f"lower among men than among women in {by_sex}"
+    yield f"In all {by_age}, the young were more often left with no recourse"
+    yield f"men were worse off in only {by_sex} of the splits"
     resampled, gamed, _ = explore.still_accepted(0)
     yield f"on average only {resampled.mean():.0%}"
     yield f"gamed records, {gamed[0]:.0%} are still"
