@@ -219,8 +219,9 @@ QUESTIONS: dict[str, Declared] = {
         ],
         explanation="It faces people who hardly pad, and learns the best weight against them, far "
         "beyond the stable one. "
-        "Choose restarts in the last figure to see it. Newcomers fall short of the whole "
-        "response, not just of the response to the probe.",
+        "Choose restarts in the last figure to see it. With a warm start, applicants catch up "
+        "with the center and lag only behind the probe. Newcomers never catch up with the "
+        "center either.",
     ),
     "two_weeks": Question(
         prompt="With a half-life of 60 days, what share of the response is still missing on the "
@@ -257,8 +258,9 @@ QUESTIONS: dict[str, Declared] = {
                 "Averaging adds in the early steps, which are the farthest off.",
             ),
         ],
-        explanation="Ten more halvings divide the last distance by 1,024. But the distances add "
-        "up to almost exactly 1 either way, so their mean only goes from 1/10 to 1/20.",
+        explanation="Ten more halvings divide the last distance by 1,024. The mean is the sum "
+        "1/2 + 1/4 + 1/8 + … divided by the number of steps. That sum is almost exactly 1 after "
+        "10 steps and after 20, so the mean only goes from 1/10 to 1/20.",
     ),
     "early_reading": Question(
         prompt="This lender waits for 1,000 steps in every epoch, and still settles at the "

@@ -247,7 +247,8 @@ QUESTIONS: dict[str, Declared] = {
             ),
         ],
         explanation="Studying gets you in almost surely, and an impostor only four times in five. "
-        "The advantage is nearly −0.2, and under 3% find an impostor that much cheaper. Slide "
+        "So the advantage is nearly −0.2, and you cheat only if your extra cost is even lower "
+        "than that. Under 3% of the unqualified have so low an extra cost. Slide "
         "down to see it, and then try the highest mark.",
     ),
     "weaker_course": Question(

@@ -90,7 +90,7 @@ def claims():
     yield f"the {1000 * (1 - PEOPLE.q):.0f} failures also sit the exam, and {700 * si:.0f} of them"
     yield f"making {1000 * study:.0f}"
     yield f"below {advantage:.3f} for {share(1):.0%}"
-    yield f"under {np.ceil(100 * share(-2)):.0f}% find"
+    yield f"Under {np.ceil(100 * share(-2)):.0f}% of the unqualified"
     yield rf"\theta_{{\max}}={PEOPLE.peak_manipulation_threshold():.2f}"
 
     strict = PEOPLE.local_optima()[1]
