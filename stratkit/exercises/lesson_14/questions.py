@@ -192,8 +192,8 @@ QUESTIONS: dict[str, Declared] = {
                 "Gains differ, so some tidy far more than others.",
             ),
         ],
-        explanation="Halve the weight, and people tidy half as much, and each unit counts half as "
-        "much. The gamed points fall to a quarter, while the information only halves.",
+        explanation="The tidiness that people already had is still a sign of steadiness. With a "
+        "small weight they add little to it, so the lender can still read that sign.",
     ),
     "weak_budget": Question(
         prompt="Suppose that budgeting added only 2 to each feature. Which rule would make it "

@@ -95,7 +95,8 @@ def advice_claims():
     cheap, helpful = explore.advice(0), explore.advice(1)
     yield f"add {cheap[0]:.1f} to savings and {cheap[1]:.1f} to tidiness"
     yield f"by only {cheap @ EFFECTS:.1f}"
-    yield f"from {COSTS @ cheap**2 / 2:.1f} to {COSTS @ helpful**2 / 2:.1f}"
+    yield f"2^2/2={COSTS @ helpful**2 / 2:.1f}$"
+    yield f"costs her only {COSTS @ cheap**2 / 2:.1f}"
 
 
 @pytest.mark.parametrize("a", [0, 0.3, 0.7, 1])
