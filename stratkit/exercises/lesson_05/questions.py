@@ -261,9 +261,9 @@ QUESTIONS: dict[str, Declared] = {
                 "Hype makes the predictions too high. Would rewarding length bring them down?",
             ),
         ],
-        explanation="Hype makes every prediction too high, and the extra length gives the refit "
-        "a way to pull them back down. So it punishes length. What matters is whether this "
-        "correction is smaller than the slip, or larger.",
+        explanation="Hype makes the predictions too high. The hyped articles now carry extra "
+        "words too, so a negative weight on word count pulls those predictions back down. What "
+        "matters is whether this negative weight is smaller in size than the slip, or larger.",
     ),
     "cost_of_resting": cost_of_resting,
     "from_the_log": from_the_log,
