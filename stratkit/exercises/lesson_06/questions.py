@@ -294,9 +294,9 @@ QUESTIONS: dict[str, Declared] = {
                 "in the same way.",
             ),
         ],
-        explanation="Each loss is read before the lender has finished answering the probe, so "
-        "they underrate what a larger shift costs them. More epochs only find the wrong answer "
-        "more precisely. Try both remedies below.",
+        explanation="The applicants read every loss before the lender has finished answering, "
+        "so every reading is off in the same way. More epochs only find the wrong shift more "
+        "precisely. In the figure, try more epochs, and then longer ones.",
     ),
     "next_center": next_center,
     "rent": Question(

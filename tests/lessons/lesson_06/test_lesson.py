@@ -29,7 +29,9 @@ GIVEN = f"{SETTINGS} {FROM_BING}"
 
 
 def claims():
-    yield f"so its average is {np.sign(np.linspace(-0.4, 0.6, 1000)).mean():.1f}"
+    window = np.linspace(-0.4, 0.6, 1000)
+    rate = (np.abs(window + 1e-6).mean() - np.abs(window).mean()) / 1e-6
+    yield f"rises at the rate $0.6-0.4={rate:.1f}$"
     yield from claims_on_the_estimate()
     yield from claims_on_the_bill()
     yield from claims_on_the_variance()
