@@ -98,20 +98,22 @@ def _files_beside(file: Path, code: str) -> dict[str, bytes]:
     beside = [entry for entry in file.parent.iterdir() if entry != file]
     modules = [entry for entry in beside if entry.suffix == ".py" and entry.is_file()]
     code += "".join(module.read_text("utf-8", "replace") for module in modules)
-    found = []
-    for entry in beside:
-        if entry in modules or re.search(
-            rf"\b{re.escape(entry.name.partition('.')[0] or entry.name)}\b", code
-        ):
-            inside = uploads.in_folder(entry) if entry.is_dir() else []
-            found += [each._replace(path=entry.name / each.path) for each in inside]
-            found += (
-                [Upload(PurePosixPath(entry.name), entry.stat().st_size, entry.read_bytes)]
-                if entry.is_file()
-                else []
-            )
+    used = [entry for entry in beside if entry in modules or _is_named_in(code, entry)]
+    found = [upload for entry in used for upload in _files_of(entry)]
     uploads.refuse_if_unsafe(found)
     return {str(each.path): each.read() for each in found if each.size}
+
+
+def _is_named_in(code: str, entry: Path) -> bool:
+    name = entry.name.partition(".")[0] or entry.name
+    return bool(re.search(rf"\b{re.escape(name)}\b", code))
+
+
+def _files_of(entry: Path) -> list[Upload]:
+    """A file itself, or all that is in a folder."""
+    if entry.is_file():
+        return [Upload(PurePosixPath(entry.name), entry.stat().st_size, entry.read_bytes)]
+    return [each._replace(path=entry.name / each.path) for each in uploads.in_folder(entry)]
 
 
 def _print(file: Path, lesson: Lesson, marks: dict[str, Mark], in_full: bool) -> None:

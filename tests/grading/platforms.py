@@ -77,6 +77,17 @@ class Platform:
             if login == self.with_teammates(lesson, login)[0]:
                 yield login, self.team(lesson, login), work
 
+    def set_grade(self, lesson, login, grade):
+        """As a teacher does, where None clears it. Return whom it reaches."""
+        return self._enter(lesson, self.with_teammates(lesson, login), grade)
+
+    def _enter(self, lesson, logins, grade):
+        for login in logins:
+            self.grades[lesson].pop(login, None)
+            if grade is not None:
+                self.grades[lesson][login] = grade
+        return logins
+
     def shown(self, lesson, login):
         grade = self.grades[lesson].get(login, "")
         return grade if isinstance(grade, str) else f"{grade:.2f}"
@@ -122,11 +133,15 @@ class Canvas(Platform):
                 cell = row[header.index(self.titles[name])]
                 if "Points Possible" in row[0]:
                     self.points[name] = float(cell)
-                for login in self.with_teammates(name, logins[row[1]]) if row[1] else []:
-                    if cell:
-                        self.grades[name][login] = cell if cell == "EX" else float(cell)
-                    else:  # a blank erases a grade
-                        self.grades[name].pop(login, None)
+                elif row[1]:  # a blank erases a grade
+                    grade = cell if cell == "EX" else float(cell) if cell else None
+                    self.set_grade(name, logins[row[1]], grade)
+
+    def set_grade(self, lesson, login, grade):
+        """A grade reaches the whole group, except those who are excused. An excuse is one's own."""
+        group = [login] if grade == "EX" else self.with_teammates(lesson, login)
+        reached = [x for x in group if x == login or self.grades[lesson].get(x) != "EX"]
+        return self._enter(lesson, reached, grade)
 
     def upload_feedback(self, lesson, path):
         """A file comes back under the name of the upload that its two numbers belong to."""

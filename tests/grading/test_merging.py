@@ -99,7 +99,8 @@ def test_an_old_file_does_not_undo_a_return_to_the_markers_first_mark(course):
     file = saved(course, "corrected", 3, [2])
     assert merged(course, file)[0] == 3
     in_formgrader(course, "ada", "written", 2)
-    assert merged(course, file) == (2, "", "")
+    score, _, refused = merged(course, file)
+    assert score == 2 and "corrected.json gives 3, while the gradebook keeps 2" in refused
 
 
 @pytest.mark.parametrize("second", [1, 3])
@@ -107,7 +108,8 @@ def test_a_cleared_mark_stays_cleared_until_it_is_given_on_a_new_page(course, se
     first = saved(course, "first", 3)
     assert merged(course, first) == (3, "", "")
     in_formgrader(course, "ada", "written", None)
-    assert merged(course, first) == (None, "", "")
+    score, _, refused = merged(course, first)
+    assert score is None and "first.json gives 3, while the gradebook keeps no points" in refused
     write_pages(course, LESSON, 1)
     files = [first, saved(course, "second", second)]
     assert merged(course, *files) == merged(course, *files) == (second, "", "")

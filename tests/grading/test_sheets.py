@@ -422,14 +422,19 @@ def test_canvass_group_work_goes_back_through_the_member_that_it_names(team, wee
     assert platform.feedback[LESSON]["bo"] == ("2_work.ipynb", b"notebook of kimalex_4712")
 
 
-def test_a_grade_that_a_canvas_groups_score_may_replace_is_named(week):
+@pytest.mark.parametrize(
+    ("grade", "expected"),
+    [("EX", {"ak1": 9, "ak2": 9, "bo": "EX"}), (15, {"ak1": 15, "ak2": 15, "bo": 15})],
+)
+def test_a_canvas_groups_score_undoes_nothing_set_for_an_unnamed_member(grade, expected, week):
     platform = Canvas(PEOPLE, {LESSON: 20}, {LESSON: [Team("Red", 1, ["ak1", "ak2", "bo"])]})
     platform.submit(LESSON, "bo", b"team")
     week.on(platform, {"team": 8})
     platform.upload_grades(LESSON, week.grades)
-    platform.grades[LESSON]["bo"] = "EX"
-    assert "after the import" not in week.on(platform, {"team": 8})
-    assert "after the import: libo_4714 (EX)." in week.on(platform, {"team": 9})
+    platform.set_grade(LESSON, "bo", grade)
+    week.on(platform, {"team": 9})
+    platform.upload_grades(LESSON, week.grades)
+    assert platform.grades[LESSON] == expected
 
 
 def moodle_with_teams(language=ENGLISH):

@@ -60,7 +60,7 @@ class Assignment:
         self.standing = {}  # by login, the newest work that was imported
         self.marks = {}  # by login, the mark on that work
         self.history = defaultdict(set)  # by Marked, every mark that it has had
-        self.merged = {}  # by Marked, the mark that a page gave it
+        self.merged = defaultdict(int)  # by Marked, how many marks pages have given it
         self.decided = {}  # by login, what a person put on the platform
         self.edits = self.edits_on_sheet = 0
 
@@ -106,26 +106,32 @@ class Assignment:
             folder = self.root.with_name(f"{self.name} marks {len(self.mark_files)}")
             score = self.rng.randint(0, 2 * self.points) / 2
             mark_without_a_browser(self.root.glob(f"marking/{self.name}/*.html"), folder, score)
-            self.mark_files.append((folder, waiting, score))
+            self.mark_files.append((folder, {each: self.merged[each] for each in waiting}, score))
 
     def merge_marks(self):
         if not self.mark_files:
             return
-        folder, marked, score = self.rng.choice(self.mark_files[-3:])
-        current = [each.login for each in marked if each == self._marked(each.login)]
-        unheard = [x for x in current if self.merged.get(self._marked(x)) != score]
-        conflicts = [login for login in unheard if self.marks.get(login, score) != score]
+        folder, merged_then, score = self.rng.choice(self.mark_files[-3:])
         said = self._grade(mark_files=[folder])
-        assert all(f"  {self.folders[login]}: " in said for login in conflicts), said
-        for login in set(current) - self.marks.keys():
-            self._give(login, score)
-            self.merged[self._marked(login)] = score
+        for each in (each for each in merged_then if each == self._marked(each.login)):
+            if each.login not in self.marks and self.merged[each] == merged_then[each]:
+                self._give(each.login, score)
+                self.merged[each] += 1
+            if self.marks.get(each.login) != score:
+                assert f"  {self.folders[each.login]}: essay: a conflict" in said, said
         self._check()
 
     def mark_in_formgrader(self):
         login, score = self.rng.choice(list(self.standing)), self.rng.randint(0, self.points)
         in_formgrader(self.root, self.folders[login], "essay", score, lesson=self.name)
         self._give(login, score)
+        self._grade()
+        self._check()
+
+    def clear_in_formgrader(self):
+        login = self.rng.choice(list(self.marks or self.standing))
+        in_formgrader(self.root, self.folders[login], "essay", None, lesson=self.name)
+        self.marks.pop(login, None)
         self._grade()
         self._check()
 
@@ -141,13 +147,11 @@ class Assignment:
             [3.01, 7.01, *(["EX"] if isinstance(self.platform, Canvas) else [])]
         )
         chosen = self.rng.choice(list(self.marks or PEOPLE))
-        for login in self.platform.with_teammates(self.name, chosen):
-            self.platform.grades[self.name][login] = self.decided[login] = grade
+        self.decided |= dict.fromkeys(self.platform.set_grade(self.name, chosen, grade), grade)
         self.edits += 1
 
     def clear_on_the_platform(self):
-        for login in self.platform.with_teammates(self.name, self.rng.choice(list(PEOPLE))):
-            self.platform.grades[self.name].pop(login, None)
+        for login in self.platform.set_grade(self.name, self.rng.choice(list(PEOPLE)), None):
             self.decided.pop(login, None)
 
     def upload(self):
@@ -258,6 +262,7 @@ ROUND = {
     Assignment.mark_on_pages: 2,
     Assignment.merge_marks: 2,
     Assignment.mark_in_formgrader: 2,
+    Assignment.clear_in_formgrader: 1,
     Assignment.change_points: 1,
     Assignment.edit_on_the_platform: 2,
     Assignment.clear_on_the_platform: 1,
@@ -289,7 +294,7 @@ def live_through_a_term(kind, seed, rounds, folder):
 @pytest.mark.parametrize(("kind", "seed"), [(Canvas, 0), (Moodle, 1)])
 def test_a_term_merges_nobody_loses_no_mark_and_undoes_no_grade(kind, seed, tmp_path):
     with small_course.one_launcher():
-        assert live_through_a_term(kind, seed, 1, tmp_path) == 40
+        assert live_through_a_term(kind, seed, 1, tmp_path) == 42
 
 
 if __name__ == "__main__":

@@ -66,10 +66,8 @@ def _merge_answer(records: Records, lesson: str, given: list[Saved], merged: Mer
         [held] = new
         records.enter_mark(lesson, student, question, held)
         merged.entered += 1
-    # A mark that went in before, and was then changed or cleared in Formgrader, has had its turn.
-    unheard = [s for s in latest if s.mark != subject.from_page and not s.mark.agrees_with(held)]
-    if unheard:
-        merged.refuse(last, _conflict(unheard, held), is_unmarked=held.score is None)
+    if differing := [saved for saved in latest if not saved.mark.agrees_with(held)]:
+        merged.refuse(last, _conflict(differing, held), is_unmarked=held.score is None)
 
 
 def _supersedes(saved: Saved, other: Saved) -> bool:
@@ -90,5 +88,5 @@ def _conflict(marks: list[Saved], held: HandMark) -> str:
     named = " and ".join(f"{saved.file.name} gives {saved.mark}" for saved in marks)
     cause = f"a conflict, since {named}, while the gradebook keeps {held}"
     if held.score is None:
-        return f"{cause}. Give the right mark in Formgrader, or leave out a file that is wrong"
+        return f"{cause}. Mark it in Formgrader or on a new page, or leave out a file that is wrong"
     return f"{cause}. That stands, unless you change it in Formgrader"

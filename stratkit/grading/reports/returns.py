@@ -56,8 +56,7 @@ def write_returns(
     messages.append(f"Wrote returns/{lesson}/grades.csv and feedback.zip.")
     if any(standing.status == "needs manual grading" for standing in standings.values()):
         messages[-1] += " Upload them once the marking is done."
-    graded_elsewhere = list(_graded_elsewhere(sheet, ledger, standings)) if scores else []
-    return [*messages, *sheet.platform.advice(recipients, graded_elsewhere)]
+    return [*messages, *sheet.platform.advice(recipients)]
 
 
 def _choose_scores(
@@ -110,15 +109,6 @@ def _why_no_score(standing: Standing | None, is_draft: bool) -> str:
     if is_draft:
         return DRAFT
     return "" if standing.status == "graded" else UNFINISHED
-
-
-def _graded_elsewhere(sheet: Sheet, ledger: Ledger, handed_in: Collection[str]) -> Iterator[str]:
-    """Those who have no work here, and a grade in the sheet that we wrote for nobody."""
-    ours = {score for scores in ledger.kept.written.values() for score in scores}
-    for row in sheet.rows:
-        student, cell = ledger.student_in(row), sheet.grade(row)
-        if student not in handed_in and cell and as_number(cell) not in ours:
-            yield f"{student} ({cell})"
 
 
 def _still_ours(written: list[float], cell: str) -> list[float]:

@@ -12,8 +12,7 @@ The way back, for those with a sheet. A `table` begins with its header.
   read it, and `status(row, team)` says whether a student's work is late or a draft;
 - `returned_titles(table, column)` gives the columns of the file of grades, by their positions;
 - `feedback_files(recipients, feedback)` fills the zip of feedback;
-- `advice(recipients, graded_elsewhere)` tells the instructor how to upload the two. The second
-  names those who have no work here, and a grade there that is none of ours.
+- `advice(recipients)` tells the instructor how to upload the two.
 """
 
 from types import ModuleType

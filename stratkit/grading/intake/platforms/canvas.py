@@ -185,16 +185,11 @@ def _in_format(suffix: str, student: str, feedback: Feedback) -> str | bytes | N
     return feedback.notebook(student)
 
 
-def advice(recipients: list[Recipient], graded_elsewhere: list[str]) -> Iterator[str]:
+def advice(recipients: list[Recipient]) -> Iterator[str]:
     if any(recipient.group for recipient in recipients):
         yield (
             "Some files bear groups' names. Canvas names one member of each, so the others count "
             "here as having handed in nothing. It gives them that member's score and feedback, "
             "unless the assignment grades them individually."
         )
-        if graded_elsewhere:
-            yield (
-                "That may replace a grade that someone set, so check these after the import: "
-                f"{', '.join(graded_elsewhere)}."
-            )
     yield "In Canvas, use Grades > Import for grades.csv, and Re-Upload Submissions for the zip."

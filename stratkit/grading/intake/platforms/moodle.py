@@ -209,7 +209,7 @@ def _feedback_path(name: str, number: str) -> str:
     return f"{name}_{number}_assignsubmission_file/feedback.html"
 
 
-def advice(recipients: list[Recipient], graded_elsewhere: list[str]) -> Iterator[str]:
+def advice(recipients: list[Recipient]) -> Iterator[str]:
     yield (
         "In Moodle, upload grades.csv first and feedback.zip after it. "
         "The other way round, Moodle skips the grades as out of date."
