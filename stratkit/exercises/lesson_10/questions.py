@@ -168,8 +168,8 @@ QUESTIONS: dict[str, Declared] = {
             ),
             ("Neither: they get the same share", "Only their repayers have the same chance."),
         ],
-        explanation="Repayers are accepted more often than defaulters, and one group has more "
-        "than twice the share of them. A table at the end of this section has the gaps.",
+        explanation="Repayers are accepted more often than defaulters, and repayers make up a "
+        "far larger share of the Caucasian group. A table at the end of this section has the gaps.",
     ),
     "zero_gap": Question(
         prompt="With a slightly larger bonus, the gap is exactly zero. What is the lender doing?",
@@ -188,8 +188,8 @@ QUESTIONS: dict[str, Declared] = {
         "all. Utility in the African American group falls from 0.162 to 0.070.",
     ),
     "same_bonus": Question(
-        prompt="In two other groups, a repayer's chance of a loan is far below 1. Lowering either "
-        "group's threshold by the same amount raises that chance by the same amount. "
+        prompt="In two other groups, a repayer's chance of a loan is far below 1. As the threshold "
+        "falls, that chance rises equally fast in both groups. "
         "The group ahead stands on a broad, flat hilltop of utility, and the group behind "
         "on a sharp one. A small bonus tilts both hills equally. What happens to the gap?",
         answer="It widens",

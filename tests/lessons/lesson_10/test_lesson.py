@@ -141,13 +141,14 @@ def worked_examples():
     (s0, si, s1), qualified = SECOND.tails(0.4), 1000 * SECOND.alpha
     cheat = (1000 - qualified) * SECOND.manipulation_probability(0.4)
     improve = 1000 - qualified - cheat
-    yield f"{1000 - qualified:.0f} are not and pass with chance {s0:.3f}"
+    yield f"the other {1000 - qualified:.0f} pass with chance {s0:.3f}"
     yield f"makes {1000 * SECOND.acceptance_rate(0.4):.0f} loans"
     for n, chance in (qualified, s1), (0.3 * improve, s1), (0.7 * improve, si), (cheat, s1 / 2):
         yield f"| {n:.0f} | {chance:.3f} | {n * chance:.1f} |"
     yield f"are {1000 * SECOND.acceptance_rate(0.4, after_response=True):.1f} loans"
 
-    yield "{:g}, {:g}, {:g} and {:g}".format(*abs(0.8 - np.array([0.6, 0.74, 0.83, 1])))
+    for words, rate in ("is", 0.6), ("of", 0.74), ("of", 0.83), ("is back at", 1):
+        yield f"gap {words} {abs(0.8 - rate):g}"
     for pair in product([0.12, 0.2], repeat=2):
         row = evaluate_policy(OURS, pair)
         numbers = row.unfairness[GAP], row.manipulation.max(), row.utility.mean()
