@@ -116,7 +116,7 @@ def cost_from_two_points(rng: Generator) -> Question:
             (sd, "That is the standard deviation of the cost. Half cheat at its mean."),
         ],
         explanation=f"The probit rises by {high - low:g} while g rises by {second - first:.2f}, so "
-        f"one standard deviation is {sd}. The first point is {-low:g} of those below the mean, "
+        f"one standard deviation is {sd}. The first point is {-low:g} × {sd} below the mean, "
         f"which is therefore {first:z.2f} + {-low:g} × {sd} = {mean}.".replace("-", "−"),
         steps=(
             f"Finds the standard deviation of the cost, {sd}.",
@@ -191,7 +191,7 @@ QUESTIONS: dict[str, Declared] = {
             ("Their own score, raised exactly to the threshold", "That was Lesson 1's gaming."),
         ],
         explanation="A cheat imitates: the score is drawn like a qualified person's, and the label "
-        "stays 0. Only studying can change the label, and this lesson turns on that.",
+        "stays 0. Only studying can change the label, and this lesson relies on that.",
     ),
     "advantage": advantage,
     "sure_to_be_caught": Question(
@@ -208,8 +208,9 @@ QUESTIONS: dict[str, Declared] = {
                 "Cheating is sure to fail. But what if studying nearly is too, and costs you more?",
             ),
         ],
-        explanation="At θ = 2, studying gets you in with chance 0.094. Whoever finds it costlier "
-        "than cheating by more than that picks the cheaper way to fail.",
+        explanation="Under an audit, cheating never gets you in. But at θ = 2, even studying gets "
+        "you in with chance 0.094 only. If studying costs you much more than cheating, so small a "
+        "chance is not worth the extra cost, and you cheat.",
     ),
     "audited_counts": Question(
         prompt="Of 10,000 people audited at θ = 2, 2,118 are caught and 5,165 end up qualified. "
@@ -249,7 +250,8 @@ QUESTIONS: dict[str, Declared] = {
             ("One with far more applicants in it", "That measures the same points more precisely."),
         ],
         explanation="You have to offer an advantage that nobody has been offered yet. Weaker "
-        "checks raise it at every threshold. A very high threshold only takes it back to 0.",
+        "checks raise the advantage at every threshold. A very high threshold only takes the "
+        "advantage back to 0.",
     ),
     "stronger_applicants": Question(
         prompt="At another school, 80% of applicants start out qualified. With cohorts of the same "

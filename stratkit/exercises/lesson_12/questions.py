@@ -202,7 +202,8 @@ QUESTIONS: dict[str, Declared] = {
             ),
         ],
         explanation="Near the middle of the bell, a small move of the mean changes the pass rate "
-        "most. You won't know the mean in advance, but you know its range: aim for the middle.",
+        "most. You won't know the mean in advance, but you know its range, so audit at the "
+        "middle of that range.",
     ),
     "plug_in": Question(
         prompt="With 500,000 candidates your forecasts are very good. How often will the plug-in "
@@ -212,8 +213,9 @@ QUESTIONS: dict[str, Declared] = {
             ("In one study in a hundred or so", "The error is small, but so is the room you left."),
             ("In nearly every single study", "A forecast is about as often too high as too low."),
         ],
-        explanation="The policy sits on the forecast cap, and the forecast is too low about half "
-        "of the time. A grid that stops just short of the cap saves a few of those.",
+        explanation="The search picks a threshold whose forecast of cheating is right at the cap, "
+        "and about half of all forecasts are too low. A few of those studies are saved because "
+        "the nearest threshold on the grid falls a little short of the cap.",
     ),
     "split_the_budget": Question(
         prompt="The trial contributes an error of 0.006, and the audit one of 0.008. You make the "
@@ -248,8 +250,8 @@ QUESTIONS: dict[str, Declared] = {
             ("It is needlessly cautious", "With a low q, fewer successes seem to be missing."),
             ("Neither: the trial corrects it", "Every trial is read with that same q."),
         ],
-        explanation="You expect too few successes, so you miss too few and underestimate the "
-        "cheating. The search then uses up room under the cap that isn't there.",
+        explanation="You expect too few successes, so too few seem to be missing, and you "
+        "underestimate the cheating. The search then picks a threshold that is too high.",
     ),
     "cheaper_impostors": Question(
         prompt="Next year impostors become cheaper in group 0 of the practice population. To keep "

@@ -136,7 +136,8 @@ def flat_peak_claims():
     (small_loss, small_rise), (loss, rise) = abs(np.divide(outcomes[1:], outcomes[0]) - 1)
     assert (round(loss / small_loss), round(rise / small_rise)) == (4, 2)
     yield f"under {np.ceil(100 * small_loss):.0f}% of its utility, but it adds {small_rise:.0%}"
-    yield f"loses {loss:.0%} of its utility, about four times as much, and adds {rise:.0%}"
+    yield f"fourfold, from under {np.ceil(100 * small_loss):.0f}% to {loss:.0%}"
+    yield f"doubles, from {small_rise:.0%} to {rise:.0%}"
 
 
 def limits_claims():

@@ -120,10 +120,9 @@ def worked_example_claims():
     yield f"the last gap is {a.true_positive_rate[0] - b.true_positive_rate[2]:.3f}"
     yield "$({:g},\\ {:g})$".format(*capped_thresholds(MODELS, grid, 0.25, 0.02))
 
-    nudged = measured_manipulation(0, 0.41, {"n": 1, "qualified": 0.75 * 0.4})
-    yield f"so that {1 - 0.25} of the unqualified studied"
-    yield f"{1 - nudged:.3f}$ of the unqualified studied"
-    yield f"The rest cheated, so $P_M$ would be {nudged:.3f}"
+    usual, nudged = (measured_manipulation(0, q, {"n": 1, "qualified": 0.3}) for q in (0.4, 0.41))
+    yield f"$0.30/0.40={1 - usual:.2f}$ studied, so $P_M={usual:.2f}$"
+    yield f"$0.30/0.41={1 - nudged:.3f}$ studied, so $P_M={nudged:.3f}$"
     yield f"one of {nudged - 0.25:.3f} in $P_M$, so the slope is {(nudged - 0.25) / 0.01:.1f}"
     yield f"approx{1.8 * 0.0045:.3f}$"
 
