@@ -175,7 +175,7 @@ QUESTIONS: dict[str, Declared] = {
             ("A large gain", "Failed improvers never pass less often than the unprepared."),
         ],
         explanation="They would have been admitted without studying too, so the forecast has "
-        "already paid for them. Slide the mark down, and watch the middle arrow shrink.",
+        "already counted that loss. Slide the mark down, and watch the middle arrow shrink.",
     ),
     "rising_objective": Question(
         prompt="We raise k₁ to 1.2, and move to the new best mark. The objective J is now higher "
@@ -196,9 +196,9 @@ QUESTIONS: dict[str, Declared] = {
             ("Up", "A slightly higher mark has more of this loss. Look at the three curves again."),
             ("Neither way", "That would need the loss to be level at our mark."),
         ],
-        explanation="Down, so the exam gets easier! The loss counts only failures who would not "
-        "have passed unprepared, and an easier exam has fewer of those. A college on the far side "
-        "of the hump would move up.",
+        explanation="Down, so the exam gets easier! The mark moves toward less of what you "
+        "penalize, and a lower mark has less of this loss. A college on the far side of the hump "
+        "would move up.",
     ),
     "perfect_proctors": Question(
         prompt="Now every impostor is caught: ε = 1. What does a heavy penalty on φ₃ do to the "
@@ -224,8 +224,8 @@ QUESTIONS: dict[str, Declared] = {
             ("It stays the same", "People do not see the bonus, but they do see the new mark."),
         ],
         explanation="The lower mark is closer to the peak, and cheating rises from 54.7% to "
-        "55.5%. Choose the rival in the figure. A much larger bonus does leap across the peak, but "
-        "at k₁ = 1.5 the rival loses 67.5 per thousand.",
+        "55.5%. A much larger bonus, k₁ = 1.5, does carry the mark across the peak, but then the "
+        "rival loses 67.5 per thousand.",
     ),
     "flat_term": Question(
         prompt="A college stands on a rounded hilltop. One loss is huge there, but level. Another "

@@ -154,8 +154,8 @@ QUESTIONS: dict[str, Declared] = {
             ("No, since a bonus has a price", "The price is measured from θ*. Who stands there?"),
             ("No, since that lender sorts best", "It sorts best only if nobody responds."),
         ],
-        explanation="No threshold beats θ*, but both lenders fall short of it, and either can "
-        "fall further. Lesson 9's college gained 26 with its bonus, and its statistician lost 34.",
+        explanation="Both lenders earn less than they would at θ*, and either may lose more. "
+        "Lesson 9's college gained 26 with its bonus, and its statistician lost 34.",
     ),
     "both_at_once": Question(
         prompt="A Caucasian threshold of 0.25 and an African American one of 0.12 give equal "

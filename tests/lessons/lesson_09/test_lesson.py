@@ -109,9 +109,9 @@ def claims():
     yield f"leaves the college {gain(PEOPLE, k1=k1):.0f} of its"
     yield f"mark to about ${PEOPLE.optimal_threshold(k1):.1f}$"
     yield f"falls from {cheating(PEOPLE):.1%} to {cheating(PEOPLE, k1=k1):.1%}"
-    yield f"the price to {1000 * dear:.1f}"
+    yield f"the price jumps to {1000 * dear:.1f}"
     yield f"gets there at $k_1={last}$"
-    yield f"the {PEOPLE.manipulation_probability(-np.inf):.1%} who cheat even there"
+    yield f"Even there {PEOPLE.manipulation_probability(-np.inf):.1%} cheat"
 
     yield f"it is {answers['break_even_q'](0.3, 0.2, 0.1):.5f}"
     yield f"down to ${PEOPLE.optimal_threshold(k2=1.25):.2f}$"

@@ -118,7 +118,7 @@ def frontier_claims():
     free, third, tight = explore.all_pairs()[0][best][[32, 20, 1]]  # caps of 0.16, 0.1 and 0.005
     yield f"that average is {free:.3f}"
     yield f"costs only {free - third:.3f}"
-    yield f"leaves {tight:.3f}, a price of about {1 - tight / free:.0%}"
+    yield f"earns {tight:.3f}, about {1 - tight / free:.0%} less"
     (white, black), (white_then, black_then) = explore.GRID[np.array(best)[:, [32, 1]].T]
     yield f"falls from {black:.2f} to about {black_then:.2f}"
     yield f"rises from {white:.2f} to {white_then:.2f}"
