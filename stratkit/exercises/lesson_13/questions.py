@@ -213,8 +213,8 @@ QUESTIONS: dict[str, Declared] = {
                 "Everyone is still in the data, at the features that they showed.",
             ),
         ],
-        explanation="Retraining takes people's features as given. But they were chosen for the old "
-        "rule, and will move again for the new one. Training for the response looks ahead.",
+        explanation="Retraining fits the features that people showed under the old rule. Under the "
+        "new rule they will show different ones. Training for the response looks ahead.",
     ),
     "same_accuracy": Question(
         prompt="Raising the bar is about as accurate as training, but its burden is heavier. Why?",
@@ -229,8 +229,8 @@ QUESTIONS: dict[str, Declared] = {
                 "The costs belong to the applicants, and no rule alters them.",
             ),
         ],
-        explanation="A raised bar expects everyone near it to stretch. When more of the weight is "
-        "on the fixed features, more repayers can pass as they are.",
+        explanation="Many repayers can reach a raised bar only by paying to move. Training puts "
+        "more of the weight on the fixed features, so more repayers can pass as they are.",
     ),
     "double_the_rule": Question(
         prompt="A lender doubles every weight, and b too. What happens to the number who game?",

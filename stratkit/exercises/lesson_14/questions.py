@@ -156,8 +156,8 @@ QUESTIONS: dict[str, Declared] = {
                 "More data would not restore people's order.",
             ),
         ],
-        explanation="Equal reach keeps people in the same order. Unequal reach mixes into the "
-        "score how easily each of them can game.",
+        explanation="Equal reach keeps people in the same order. With unequal reach, someone "
+        "who games easily can overtake someone with a better true score.",
     ),
     "fitted_weight": Question(
         prompt="Suppose that the records also held each person's steadiness, and the lender fitted "
@@ -203,8 +203,8 @@ QUESTIONS: dict[str, Declared] = {
             ("Equal weights on the two", "Then budgeting earns 2 an hour. What does a trick earn?"),
             ("All the weight on just one", "Then that feature's trick earns 6 an hour."),
         ],
-        explanation="One feature always has at least half the weight, so its trick earns at least "
-        "3 an hour. Budgeting earns 2.",
+        explanation="One of the two weights is always at least 1/2. The trick that adds 6 to that "
+        "feature earns at least 3 points an hour, and budgeting earns only 2.",
     ),
     "second_town": Question(
         prompt="A third town's records also give tidiness a weight of 0.8, but there a unit of it "
