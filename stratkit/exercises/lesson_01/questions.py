@@ -129,8 +129,8 @@ burden_growth = Question(
             "The same people get loans, but the burden measures what they must pay for them.",
         ),
     ],
-    explanation="It grows more than sixfold, from 0.030 to 0.202. Those already below the bar "
-    "lack 20 more points, and many others join them.",
+    explanation="It grows more than sixfold, from 0.030 to 0.202. Repayers who were already "
+    "below the bar now lack 20 more points, and many who used to pass for free must now pay.",
 )
 
 group_gap = Question(
@@ -156,8 +156,9 @@ group_gap = Question(
 )
 
 half_the_burden = Question(
-    prompt="A cap of 0.1 halves the burden of the robust threshold. How much of the accuracy "
-    "that it won back does the lender keep? Reason from the figures, or try your function.",
+    prompt="Raising the bar from 27 to 47 lifted the accuracy from 77.1% to 87.7%, with a burden "
+    "of 0.202. Now the lender caps the burden at 0.1, about half as much. How much of the gain "
+    "in accuracy can it keep? Reason from the figures, or try your function.",
     answer="Well over half",
     wrong=[
         (
@@ -170,8 +171,8 @@ half_the_burden = Question(
             "at the top of the hill in Section 5.",
         ),
     ],
-    explanation="It stops at 38, with accuracy 84.5%, and keeps 70% of what it had won back. "
-    "Accuracy is flat near its peak, just where the burden is steepest. Stopping at 42 gives up "
+    explanation="The lender stops at 38, with accuracy 84.5%, and keeps 70% of the gain. "
+    "The last steps up to 47 add little accuracy but a lot of burden. Stopping at 42 gives up "
     "under one percentage point of accuracy, and removes almost a third of the burden.",
 )
 

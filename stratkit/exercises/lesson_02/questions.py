@@ -72,10 +72,11 @@ cheap_audit = Question(
             "The applicants are honest either way. But does the lender have to audit either way?",
         ),
     ],
-    explanation="Leading applicants foresee that padding would now bring an audit, so they commit "
-    "to honesty and are trusted. The lender loses 1 instead of 2, and they lose 3 instead of 4. "
-    "Both do better when the applicants lead! This table has no Nash cell at all: players "
-    "who only react chase each other around it.",
+    explanation="If the lender leads, it audits and loses 2, while the applicants lose 4. If the "
+    "applicants lead, they foresee that padding would now bring an audit, so they commit to "
+    "honesty and are trusted. Then the lender loses only 1, and they lose only 3. "
+    "Both do better when the applicants lead! This table has no Nash cell at all: in every "
+    "cell, one of the players wants to move.",
 )
 
 after_the_cut = Question(
@@ -125,7 +126,8 @@ faster_lender = Question(
     ],
     explanation="Speed makes the lender the follower, so play moves to the outcome that the "
     "applicants lead. Reward seekers hold back, and the lender's loss falls to 0.278. Against "
-    "applicants who only keep up, the same computers would have raised it to 0.375.",
+    "applicants who only keep up, the same computers would have raised its loss from 0.333 "
+    "to 0.375.",
 )
 
 find_the_bug = Question(
@@ -151,10 +153,10 @@ find_the_bug = Question(
             "After a year of adapting, it hardly matters where the applicants began.",
         ),
     ],
-    explanation="`theta - 1 + mu` is the direct effect, which is what any training library "
-    "computes from the data at hand. So leading takes two things: waiting for the response, and "
-    "comparing the losses that different actions really bring. For agents that is a lot to ask, "
-    "since a crowd must act like one patient experimenter, as the drivers did.",
+    explanation="`theta - 1 + mu` is only the direct effect, which is zero at Nash. "
+    "Any training library computes this same gradient from the data at hand. So leading takes "
+    "two things: waiting for the response, and comparing the losses that different actions "
+    "really bring. Agents can do both only if the whole crowd acts together, as the drivers did.",
 )
 
 refit_the_leader = Question(
@@ -294,9 +296,8 @@ def split_the_slope(rng: Generator) -> Question:
     theta = int(rng.integers(1, 5))
     direct, indirect = theta - c + k * theta, k * theta
     return Question(
-        prompt=f"{game} The weight is now {theta}, and the applicants have answered it. Per unit "
-        "of a small rise in the weight, how much does the lender's loss change once they have "
-        "answered again?",
+        prompt=f"{game} The weight is now {theta}, and the applicants have answered it. What is "
+        "the slope of the lender's Stackelberg risk (its loss after their answer) at this weight?",
         answer=direct + indirect,
         wrong=[
             (direct, "That is the direct effect, with the padding held fixed."),

@@ -63,6 +63,8 @@ def claims():
     yield f"× 0.4 = {reward(0.4, 1 - 0.4):.2f}".replace("-", "−")
     yield from one_round_of_trials()
     best = GAME.equilibrium("decision_maker").decision_maker_risk
+    yield f"{start:.3f}-{best:.4f}={start - best:.4f}"
+    yield f"{start:.3f}-{late:.3f}={start - late:.3f}"
     yield f"which is {(start - late) / (start - best):.0%} of the whole"
     nash, lender_led, agent_led = outcomes = three_outcomes()
     for *_, L, reward in outcomes:
