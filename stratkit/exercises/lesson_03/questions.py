@@ -61,8 +61,8 @@ how_much_weight = Question(
         (1.67, "The 2 is inside the square, so the last term has the slope 4t."),
         (0, "That removes the inflation, but then the site predicts nothing at all."),
     ],
-    explanation="The slope is (t − 5) + 4t, which is zero at t = 1. There the two errors pull "
-    "equally hard in opposite directions.",
+    explanation="The slope is (t − 5) + 4t, which is zero at t = 1. There a little more weight "
+    "would add as much loss through inflation as it saves through better weights.",
 )
 
 photos_only = Question(
@@ -109,8 +109,8 @@ one_defector = Question(
         (10, "The weight is no longer 5. What has the site refitted it to?"),
     ],
     explanation="The weight stays at 2.5, so the defector gains 5. But if everyone reasons that "
-    "way, the site refits and they all get 2. Like the auditing lender, leading hosts are not "
-    "best-responding, and their restraint needs something to hold it in place.",
+    "way, the site refits and they all get 2. Leading hosts are not best-responding to the "
+    "weight, so each is tempted to cheat, and the association needs a way to enforce its advice.",
 )
 
 halve_the_weights = Question(
@@ -145,8 +145,8 @@ nearly_free = Question(
             "A high weight earns nothing without a shift to multiply it by.",
         ),
     ],
-    explanation="Even free polish is not worth taking past 1, and a price only shortens it. At "
-    "λ = 0.05 leading hosts stop at 0.98, while at Nash they go to 4.57.",
+    explanation="Leading hosts stop at 1 even when polish is free, and a price makes them stop "
+    "sooner. At λ = 0.05 they stop at 0.98, while at Nash they go to 4.57.",
 )
 
 find_the_bug = Question(

@@ -18,7 +18,7 @@ why_hold_back = Question(
         ),
     ],
     explanation="Their gain is the shift times the weight, and a leader knows that the weight "
-    "will answer. Past some point the weight falls faster than the shift grows.",
+    "will answer. Past some point the weight falls by a larger factor than the shift grows.",
 )
 
 spread_costs = Question(
@@ -43,8 +43,8 @@ perfect_gain = Question(
         (4, "That is the shift. Multiply it by the weight that the site would now choose."),
     ],
     explanation="None. The feature no longer says anything, so the site sets its weight to 0. "
-    "This ring wants points. One that only wanted to blind the filter would be delighted, but "
-    "it would be playing another game.",
+    "The disguise has made the filter useless, but our ring wants points, and it gains "
+    "4 × 0 = 0.",
 )
 
 spiteful_ring = Question(
@@ -63,9 +63,9 @@ spiteful_ring = Question(
             "than the one that it chose as leader?",
         ),
     ],
-    explanation="With the shift 2, the ring brings back the site-led outcome. It can do no "
-    "worse than that, because the site could always keep the weight that it chose as leader, "
-    "and that weight was chosen for the most harmful shift of all.",
+    explanation="If the ring shifts by 2, the site refits to the weight 0.98 and loses 0.494, "
+    "just as it did when it led. A smaller shift leaves the fakes easier to spot, so the site "
+    "loses less.",
 )
 
 on_the_menu = Question(
@@ -91,9 +91,9 @@ rare_fakes = Question(
         ),
         ("Equally in both", "The share of fakes decides how sharply the weight reacts."),
     ],
-    explanation="The site gains only from the ring's restraint. Many fakes drag the weight "
-    "down fast, so their ring holds back, and the gap is 0.337. With few, the ring spends "
-    "all of this budget even as leader, and the gap is 0.",
+    explanation="Following helps the site only if the ring holds back. With 90% fakes, a shift "
+    "drags the weight down fast, so a leading ring does hold back, and the site's gap is 0.337. "
+    "With 10% fakes, even a leading ring spends all of this budget, and the gap is 0.",
 )
 
 larger_budget = Question(

@@ -85,6 +85,9 @@ def claims():
     yield "up to $B={:.2f}$, {:.2f} and {:.2f}".format(*wanted)
 
     yield f"lambda={turn(2, 0.5):.1f}$"
+    dear = logistic_sweep(2, 0.5, lam=20)
+    yield f"A leading ring shifts by {dear.agent_led.mu[0]:.3f}"
+    yield f"bring the shift down to {dear.decision_maker_led.mu[0]:.3f}"
     costly = LogisticGame([1.5, 1.5], 0.1, QuadraticCost(20)).compare()
     yield f"loses {costly.decision_maker_led.decision_maker_risk:.6f} leading"
     yield f"{costly.agent_led.decision_maker_risk:.6f} following"
@@ -173,7 +176,7 @@ def test_a_grid_that_does_not_grow_with_the_budget_is_refused():
     assert outcome_after_edit(LESSON, "leading_shift", "10 * budget", "10 * a") == "wrong"
 
 
-@pytest.mark.parametrize("lam", [14, 25, 50])
+@pytest.mark.parametrize("lam", [14, 20, 25, 50])
 def test_at_high_prices_a_weight_below_the_refit_brings_the_smaller_disguise(lam):
     both = logistic_sweep(2, 0.5, lam=lam)
     led = both.decision_maker_led
