@@ -1,11 +1,13 @@
 """The `stratkit` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import argparse
+import gc
 import io
 import os
 import sqlite3
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from stratkit import __version__
@@ -64,19 +66,24 @@ def grade(args: argparse.Namespace) -> int:
     if args.jobs is not None and args.jobs < 1:
         raise UserError(f"--jobs must be at least 1; got {args.jobs}")
     _require_nbgrader()
-    from stratkit.grading import batch
+    from stratkit.grading.running.launcher import Launcher
 
-    report = batch.grade(
-        Path.cwd(),
-        args.lesson,
-        download=args.download,
-        jobs=args.jobs,
-        force=args.force,
-        sheet=args.sheet,
-        column=args.column,
-        mark_files=args.marks,
-        platform=args.platform,
-    )
+    gc.set_threshold(50_000)  # importing makes many objects, and little garbage
+    with closing(Launcher()) as launcher:  # it loads its libraries while we load nbgrader
+        from stratkit.grading import batch
+
+        report = batch.grade(
+            Path.cwd(),
+            args.lesson,
+            download=args.download,
+            jobs=args.jobs,
+            force=args.force,
+            sheet=args.sheet,
+            column=args.column,
+            mark_files=args.marks,
+            platform=args.platform,
+            launcher=launcher,
+        )
     return 1 if report.attention or report.merged.leaves_unmarked else 0
 
 

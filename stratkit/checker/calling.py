@@ -71,8 +71,7 @@ def call_answer(
             result = Result("refused", f"Your function returned {error}, which cannot be checked.")
         except BaseException as error:
             kind: Any = "stub" if isinstance(error, NotImplementedError) else "error"
-            message = traceback.format_exception_only(error)[-1].strip()[:500]
-            result = Result(kind, message, students_line(error, answer))
+            result = Result(kind, message_of(error), students_line(error, answer))
     if watched.offense:
         result = Result("refused", watched.offense)
     remark = ""
@@ -104,6 +103,13 @@ def _plain_questions(oracle: Callable[..., Any]) -> Callable[..., Any]:
         return oracle(*to_plain(args), **to_plain(kwargs))
 
     return ask
+
+
+def message_of(error: BaseException) -> str:
+    """The last line of a traceback, such as "KeyError: 'a'", without the notes that follow it."""
+    summary = traceback.TracebackException(type(error), error, None, compact=True)
+    summary.__notes__ = None
+    return list(summary.format_exception_only())[-1].strip()[:500]
 
 
 def students_line(error: BaseException, answer: Callable[..., Any]) -> str:

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import queue
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from pathlib import Path
@@ -40,8 +39,12 @@ def grade(
     column: str = "",
     mark_files: Sequence[Path] = (),
     platform: str = "",
+    launcher: Launcher | None = None,
 ) -> ClassReport:
-    """Grade what is new or changed. Each student is saved as soon as they are done."""
+    """Grade what is new or changed. Each student is saved as soon as they are done.
+
+    `launcher` is one that was started early.
+    """
     course = open_course(root)
     lesson = choose_lesson(lesson, course.lessons())
     if warning := confinement.warning():
@@ -57,7 +60,7 @@ def grade(
         if not (students := course.students(lesson)):
             raise UserError(f"nothing is submitted for {lesson}; use --from, or nbgrader collect")
 
-        graded_now = _grade_what_is_due(grader, records, students, jobs, force)
+        graded_now = _grade_what_is_due(grader, records, students, jobs, force, launcher)
         merged = merge(records, lesson, given)
         standings = {student: records.standing(lesson, student) for student in students}
         teams = {student: each.group for student, each in Ledger(course, lesson).receipts.items()}
@@ -83,16 +86,23 @@ def grade(
 
 
 def _grade_what_is_due(
-    grader: Grader, records: Records, students: list[str], jobs: int | None, force: bool
+    grader: Grader,
+    records: Records,
+    students: list[str],
+    jobs: int | None,
+    force: bool,
+    launcher: Launcher | None,
 ) -> int:
     """Return how many were due."""
     lesson = grader.assignment
     done = {s for s in students if grader.is_current(s) and records.submission(lesson, s)}
     due = [s for s in students if force or s not in done]
-    results = _in_parallel(grader, due, jobs or min(os.cpu_count() or 1, 8))
-    for student, graded, files in tqdm(
-        results, "Grading", len(due), unit="student", disable=None if due else True
-    ):
+    if not due:
+        return 0
+    results = _in_parallel(
+        grader, due, jobs or min(os.cpu_count() or 1, 8), grader.launcher(launcher)
+    )
+    for student, graded, files in tqdm(results, "Grading", len(due), unit="student", disable=None):
         notebook = grader.record(student, graded, files, records)
         feedback.prepare_release(grader.submitted(student), grader.autograded(student).parent)
         write_whole(grader.autograded(student), notebook)
@@ -100,20 +110,12 @@ def _grade_what_is_due(
 
 
 def _in_parallel(
-    grader: Grader, students: Iterable[str], jobs: int
+    grader: Grader, students: Iterable[str], jobs: int, launcher: Launcher
 ) -> Iterator[tuple[str, Graded, str]]:
     """Each job waits on a student process of its own. Only a few submissions are held at once."""
-    launchers = [grader.launcher() for _ in range(jobs)]
-    free: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
-    for launcher in launchers:
-        free.put(launcher)
 
     def score(student: str) -> tuple[str, Graded, str]:
-        launcher = free.get()
-        try:
-            return student, *grader.grade(student, launcher)
-        finally:
-            free.put(launcher)
+        return student, *grader.grade(student, launcher)
 
     pool = ThreadPoolExecutor(jobs)
     running: set[Future[tuple[str, Graded, str]]] = set()
@@ -126,8 +128,7 @@ def _in_parallel(
         yield from (future.result() for future in as_completed(running))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        for launcher in launchers:
-            launcher.close()
+        launcher.close()
 
 
 def _feedback_page(grader: Grader, student: str) -> Path:

@@ -34,8 +34,11 @@ class Grader:
         code = (file for file in uploads.in_folder(PACKAGE) if file.path.suffix == ".py")
         self.rules = digest(seed, uploads.digest(code), ascii(astuple(self.lesson)))
 
-    def launcher(self) -> Launcher:
-        return Launcher(self.lesson.warm_up, self.course.private_folders())
+    def launcher(self, started: Launcher | None = None) -> Launcher:
+        """A launcher for this lesson: a new one, or one that was `started` early."""
+        launcher = started or Launcher()
+        launcher.prepare(self.lesson.warm_up, self.course.private_folders())
+        return launcher
 
     def submitted(self, student: str) -> Path:
         return self.course.folder("submitted", self.assignment, student)

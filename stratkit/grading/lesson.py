@@ -22,6 +22,7 @@ from stratkit.updating import released
 from stratkit.updating.cells import fingerprint
 
 STUB = "raise NotImplementedError"
+LOAD_EXERCISES = "from stratkit.exercises.catalog import exercises_of; exercises_of({!r})"
 
 
 @dataclass
@@ -143,7 +144,9 @@ class Lesson:
         code = "\n".join(cell.source for cell in self.cells if cell.kind == "code")
         code += "".join(f"\n{public}" for _, public in self.declarations.values())
         imports = re.findall(r"(?m)^(?:from [\w.]+ )?import (?:\([^)]*\)|.+)", code)
-        ours = [c for name in self.tutors & {*materials.lesson_names()} for c in packaged(name)]
+        lessons = sorted(self.tutors & {*materials.lesson_names()})
+        imports += [LOAD_EXERCISES.format(name) for name in lessons]
+        ours = [cell for name in lessons for cell in packaged(name)]
         examples = [c.source for c in ours if c.kind == "code" and not c.grading]
         return imports + [text for text in examples if not re.search(r"tutor\.|\.show\(", text)]
 

@@ -39,7 +39,8 @@ class GradingExporter(Exporter):
         super().__init__(**kwargs)
         converter: Any = self.parent
         self._course = migrated(Course(converter.coursedir, self.config))
-        self._graders: dict[tuple[str, str], tuple[Grader, Launcher]] = {}
+        self._graders: dict[tuple[str, str], Grader] = {}
+        self._launchers: dict[Grader, Launcher] = {}
         if warning := confinement.warning():
             self.log.warning(warning)
         try:
@@ -68,20 +69,24 @@ class GradingExporter(Exporter):
 
     def _prepare(self, assignment: str, notebook: str) -> Grader:
         grader = Grader(self._course, assignment, notebook)
-        launcher = grader.launcher()
-        weakref.finalize(self, launcher.close)  # nbgrader does not say when it is done
-        self._graders[assignment, notebook] = grader, launcher
+        self._graders[assignment, notebook] = grader
         return grader
+
+    def _launcher(self, grader: Grader) -> Launcher:
+        if grader not in self._launchers:
+            self._launchers[grader] = launcher = grader.launcher()
+            weakref.finalize(self, launcher.close)  # nbgrader does not say when it is done
+        return self._launchers[grader]
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Any:
         """nbgrader calls this on the submitted notebook, and again on what that call returned."""
         resources["output_extension"] = ".ipynb"
         name, lesson, student = map(resources["nbgrader"].get, IDS)
-        grader, launcher = self._graders[lesson, name]
+        grader = self._graders[lesson, name]
         if Path(filename).resolve() == grader.autograded(student).resolve():
             return Path(filename).read_text(encoding="utf-8"), resources
 
-        graded, files = grader.grade(student, launcher)
+        graded, files = grader.grade(student, self._launcher(grader))
         for note in graded.notes:
             self.log.warning("%s: %r", student, note)
         if graded.attention:

@@ -12,8 +12,8 @@ from stratkit.grading.intake.work import Work
 from stratkit.grading.lesson import Lesson
 from stratkit.grading.limits import NeedsAttention
 from stratkit.grading.running.launcher import Launcher
+from stratkit.grading.running.program import Ran
 from stratkit.grading.running.scoring import Mark, Scorer
-from stratkit.grading.running.shell import Ran
 
 
 class Graded(NamedTuple):

@@ -4,7 +4,6 @@ import itertools
 import json
 import os
 import shutil
-import threading
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
 from unittest import mock
@@ -53,15 +52,8 @@ def answer(root, lesson, essay, is_right=True):
 @contextmanager
 def grading_with(launcher):
     """Every run of `grade` shares one warm process, and leaves its garbage to be collected."""
-    turn = threading.Lock()
-
-    @contextmanager
-    def start():
-        with turn, launcher.start() as started:  # a killed run's thread may still be at work
-            yield started
-
-    shared = SimpleNamespace(start=start, close=lambda: None)
-    with mock.patch.object(Grader, "launcher", lambda _: shared), mock.patch("gc.freeze"):
+    shared = SimpleNamespace(start=launcher.start, close=lambda: None)
+    with mock.patch.object(Grader, "launcher", lambda *_: shared), mock.patch("gc.freeze"):
         yield
 
 

@@ -48,3 +48,21 @@ def test_both_names_for_the_time_limit_are_heard(section, course):
     with open(course / "nbgrader_config.py", "a", encoding="utf-8") as settings:
         settings.write(f"\nc.{section}.timeout = 77\n")
     assert read_lesson(Course.at(course), LESSON, LESSON).seconds == 77
+
+
+def test_streams_serve_a_progress_bar_and_a_logger_as_a_kernels_do(launcher):
+    sources = [
+        "import logging, sys\nassert sys.stdout.encoding.lower() == 'utf-8'",
+        "from tqdm.auto import tqdm\nfor _ in tqdm(range(2)): pass",
+        "logging.basicConfig(stream=sys.stdout, format='%(message)s'); print('first')",
+        "logging.warning('second')",
+    ]
+    with sandbox(launcher, Work(Lesson("empty", []), [])) as box:
+        ran = [box.run(Step(source)) for source in sources]
+    assert not any(each.error or each.stderr for each in ran)
+    assert [each.printed for each in ran[2:]] == ["first\n", "second\n"]
+
+
+def test_a_note_does_not_hide_an_errors_kind(launcher):
+    [error] = errors(launcher, ["e = ImportError('no torch'); e.add_note('see FAQ'); raise e"])
+    assert error.startswith("ImportError: no torch\n")

@@ -18,8 +18,7 @@ from stratkit.grading.intake.work import Work
 from stratkit.grading.lesson import Lesson
 from stratkit.grading.running import confinement, sandbox, scoring
 from stratkit.grading.running.launcher import Launcher
-from stratkit.grading.running.program import Step
-from stratkit.grading.running.shell import Ran
+from stratkit.grading.running.program import Ran, Step
 from tests.grading.drafts import (
     FULL,
     LESSON,
@@ -370,6 +369,24 @@ int(os.read(read, 20))"""
         pid = int(box.run(Step(escape)).printed)
         assert psutil.pid_exists(pid)
     assert not psutil.pid_exists(pid)
+
+
+def test_one_launcher_serves_two_students_at_once(launcher):
+    with empty_sandbox(launcher) as first, empty_sandbox(launcher) as second:
+        first.run(Step("import numpy; numpy.mine = 1"))
+        assert "AttributeError" in second.run(Step("import numpy; numpy.mine")).error
+        assert first.run(Step("numpy.mine")).printed == "1\n"
+
+
+@linux
+def test_a_keeper_that_dies_is_replaced():
+    with closing(Launcher()) as launcher:
+        with pytest.raises(OSError), launcher.start() as started:
+            keeper = started.process.parent()
+            keeper.kill()
+            while keeper.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.01)
+        assert evaluate(launcher, "1 + 1").printed == "2\n"
 
 
 @linux

@@ -1,7 +1,7 @@
-"""A fresh interpreter that imports the libraries once, and forks a child for each notebook.
+"""A fresh interpreter that imports the libraries once, and forks a keeper for each of the jobs.
 
-It is started from nothing and is sent only pipes, so a child inherits no secret and no one's work.
-The launcher calls `main`. With the start method "spawn", this process is itself the child.
+A keeper warms up for the lesson, and forks a child for each notebook. They are sent only pipes and
+settings, so a child inherits no secret and no one's work.
 """
 
 import ctypes
@@ -19,10 +19,34 @@ from stratkit.grading.running.shell import Shell
 from stratkit.grading.running.student_process import Child
 
 PRELOADED = ["from scipy import integrate, optimize, special, stats", "import matplotlib.pyplot"]
+PRELOADED += ["import multiprocessing.heap, multiprocessing.synchronize"]  # for `pools`
 PR_SET_CHILD_SUBREAPER = 36
+SETTINGS_BYTES = 2**20
 
 
-def preload(sources: list[str]) -> None:
+def main(settings: str = "") -> None:
+    """Where there is no forking, this process is given the settings, and is itself the child."""
+    Shell.instance()
+    if settings:
+        confinement = _prepare(settings)
+        Child(os.dup(0), os.dup(1)).serve(confinement)
+    _preload(PRELOADED)
+    with suppress(ConnectionError):
+        _fork_keepers(socket.socket(fileno=os.dup(0)))
+    with suppress(ChildProcessError):  # raised when no keeper is left
+        while True:
+            os.wait()
+    os._exit(0)  # there is nothing to save, and unloading SciPy takes a while
+
+
+def _prepare(settings: str | bytes) -> Confinement:
+    warm_up, private = json.loads(settings)
+    confinement = Confinement(private)
+    _preload(warm_up)
+    return confinement
+
+
+def _preload(sources: list[str]) -> None:
     """Run code before the student's clock starts. Standard output may be the grader's pipe."""
     names: dict[str, object] = {}
     for code in sources:
@@ -30,10 +54,21 @@ def preload(sources: list[str]) -> None:
             exec(code, names)
 
 
-def fork_children(grader: socket.socket, confinement: Confinement) -> None:
+def _fork_keepers(grader: socket.socket) -> None:
+    """A keeper too returns from here, when the grader is done with it."""
+    while True:
+        settings, sockets, *_ = socket.recv_fds(grader, SETTINGS_BYTES, 1)
+        if not sockets:
+            return
+        with socket.socket(fileno=sockets[0]) as its_own:
+            if os.fork() == 0:
+                grader.close()
+                return _keep(its_own, _prepare(settings))
+
+
+def _keep(grader: socket.socket, confinement: Confinement) -> None:
     """Keep one child at a time, until the grader is done with it or is itself gone."""
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans come to this process
-    preload(PRELOADED)
     gc.freeze()  # or a child's collector would touch, and so copy, every inherited page
     while pipes := socket.recv_fds(grader, 1, 2)[1]:
         if (pid := os.fork()) == 0:
@@ -61,16 +96,3 @@ def _end_descendants(pid: int) -> None:
                 for process in psutil.Process().children(recursive=True):
                     with suppress(psutil.NoSuchProcess):
                         process.kill()
-
-
-def main(start_method: str, settings: str) -> None:
-    gc.disable()  # importing makes little garbage, and a child turns collection on again
-    warm_up, private = json.loads(settings)
-    Shell.instance()
-    confinement = Confinement(private)
-    preload(warm_up)
-    if start_method == "spawn":
-        Child(os.dup(0), os.dup(1)).serve(confinement)
-    with suppress(ConnectionError):
-        fork_children(socket.socket(fileno=os.dup(0)), confinement)
-    os._exit(0)  # there is nothing to save, and unloading SciPy takes a while

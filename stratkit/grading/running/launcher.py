@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import IO, Any, NamedTuple
 
 import psutil
@@ -21,15 +22,20 @@ ENVIRONMENT = {
     "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs` then works in turn
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "NBGRADER_EXECUTION": "autograde",
+    "TQDM_DELAY": "inf",  # what a kernel shows as a widget would go to stderr, and fail a test
     # `%pip install` must neither wait for a network nor change the grader's Python.
     **dict.fromkeys(["PIP_NO_INDEX", "PIP_DRY_RUN", "UV_OFFLINE", "CONDA_OFFLINE"], "1"),
+    # Freed arrays are kept for reuse, since the system is slow to hand their pages out again.
+    **dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(2**25)),
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONUSERBASE": site.getuserbase(),
 }
 # Import this very copy of stratkit, even if another is installed, and leave sys.path as it was.
+# Importing makes little garbage, and a student's process turns collection on again.
 SERVER = (
-    "import sys; sys.path.insert(0, sys.argv[1]); import stratkit; del sys.path[0]; "
+    "import gc, sys; gc.disable(); "
+    "sys.path.insert(0, sys.argv[1]); import stratkit; del sys.path[0]; "
     "from stratkit.grading.running.fork_server import main; main(*sys.argv[2:])"
 )
 
@@ -41,71 +47,74 @@ class Started(NamedTuple):
 
 
 class Launcher:
-    """Starts one process at a time, which cannot read `private`.
+    """Starts processes that cannot read `private`, for any number of threads at once.
 
-    The code in `warm_up` is run first: by each process, or by the one that they are forked from.
+    The code in `warm_up` is run first: by each process, or by the one that it is forked from.
     """
 
-    def __init__(self, warm_up: Iterable[str], private: Iterable[Path] = ()) -> None:
-        # Forking after NumPy is loaded is safe on Linux alone.
-        default = "fork" if sys.platform == "linux" else "spawn"
-        self._method = os.environ.get("STRATKIT_START_METHOD", default)
-        self._settings = json.dumps([list(warm_up), [str(path.resolve()) for path in private]])
-        self._server: subprocess.Popen[bytes] | None = None
+    def __init__(self, warm_up: Iterable[str] = (), private: Iterable[Path] = ()) -> None:
+        self.prepare(warm_up, private)
         self._closed = False
+        self._sockets: list[socket.socket] = []  # to the fork server, then to each of its keepers
+        self._idle: SimpleQueue[socket.socket] = SimpleQueue()
+        self._server: subprocess.Popen[bytes] | None = None
+        # Forking after NumPy is loaded is safe on Linux alone.
+        if sys.platform == "linux" and os.environ.get("STRATKIT_START_METHOD") != "spawn":
+            ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            self._sockets.append(ours)
+            with theirs:
+                self._server = _python(stdin=theirs, stdout=subprocess.DEVNULL)
+
+    def prepare(self, warm_up: Iterable[str], private: Iterable[Path]) -> None:
+        """For a launcher that was made early, to load its libraries. Call it before `start`."""
+        self._settings = json.dumps([list(warm_up), [str(path.resolve()) for path in private]])
 
     def start(self) -> AbstractContextManager[Started]:
         """On leaving the context, the process and all that it started have ended."""
         if self._closed:
             raise ChildProcessError("grading was interrupted")
-        return self._spawn() if self._method == "spawn" else self._fork()
+        return self._fork() if self._server else self._spawn()
 
     def close(self) -> None:
         self._closed = True
+        for each in self._sockets:
+            with each, suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
         if self._server:
-            with suppress(OSError):
-                self._socket.shutdown(socket.SHUT_RDWR)
-            self._socket.close()
             self._server.wait()
-            self._server = None
 
-    def _python(self, **streams: Any) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-P", "-c", SERVER, str(Path(__file__).parents[3])]
-        inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        return subprocess.Popen(
-            [*command, self._method, self._settings],
-            env=inherited | ENVIRONMENT,
-            start_new_session=True,
-            **streams,
-        )
+    def _keeper(self) -> socket.socket:
+        """One that has no child now, or else a new one."""
+        with suppress(Empty):
+            return self._idle.get_nowait()
+        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._sockets.append(ours)
+        with theirs:
+            socket.send_fds(self._sockets[0], [self._settings.encode()], [theirs.fileno()])
+        return ours
 
     @contextmanager
     def _fork(self) -> Iterator[Started]:
-        if self._server is None or self._server.poll() is not None:
-            self._socket, theirs = socket.socketpair()
-            with theirs:
-                self._server = self._python(stdin=theirs, stdout=subprocess.DEVNULL)
+        keeper = self._keeper()
         (they_read, we_write), (we_read, they_write) = os.pipe(), os.pipe()
         with open(we_write, "wb", buffering=0) as requests, open(we_read, "rb") as replies:
-            try:
-                socket.send_fds(self._socket, [b"."], [they_read, they_write])
-            finally:
-                os.close(they_read)
-                os.close(they_write)
-            if not (pid := int.from_bytes(self._socket.recv(8, socket.MSG_WAITALL))):
+            with open(they_read, "rb"), open(they_write, "wb"):  # to close our copies
+                socket.send_fds(keeper, [b"."], [they_read, they_write])
+            if not (pid := int.from_bytes(keeper.recv(8))):
                 raise ChildProcessError("the process for student code did not start")
             process = psutil.Process(pid)
             try:
                 yield Started(process, requests, replies)
             finally:
-                with suppress(psutil.Error):  # in case the server itself has died
+                with suppress(psutil.Error):  # in case the keeper itself has died
                     process.kill()
-                self._socket.sendall(b".")
-                self._socket.recv(1)
+                keeper.sendall(b".")
+                if keeper.recv(1):
+                    self._idle.put(keeper)
 
     @contextmanager
     def _spawn(self) -> Iterator[Started]:
-        child = self._python(stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        child = _python(self._settings, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         with suppress(BrokenPipeError), child:
             assert child.stdin and child.stdout
             process = psutil.Process(child.pid)
@@ -119,6 +128,12 @@ class Launcher:
                 for member in members:
                     with suppress(psutil.Error):
                         member.kill()
+
+
+def _python(*arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-P", "-c", SERVER, str(Path(__file__).parents[3]), *arguments]
+    inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    return subprocess.Popen(command, env=inherited | ENVIRONMENT, start_new_session=True, **streams)
 
 
 def family(process: psutil.Process) -> list[psutil.Process]:

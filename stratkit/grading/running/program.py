@@ -24,6 +24,16 @@ class Step(NamedTuple):
     is_set_up: bool = False
 
 
+class Ran(NamedTuple):
+    """What came of a step."""
+
+    error: str = ""
+    printed: str = ""
+    stderr: str = ""
+    pictures: tuple[str, ...] = ()  # each a `data:` address
+    credit: float | None = None  # the points claimed by its last value, were it a test
+
+
 def program(work: Work, hidden: bool = False) -> list[Step]:
     """With `hidden`, the test cells have their hidden tests."""
     whole = work.lesson.hidden if hidden else {}

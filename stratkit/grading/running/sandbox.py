@@ -21,9 +21,8 @@ from stratkit.grading.intake.work import Work
 from stratkit.grading.lesson import Lesson
 from stratkit.grading.limits import NeedsAttention
 from stratkit.grading.running.launcher import Launcher, Started, family
-from stratkit.grading.running.program import Step
+from stratkit.grading.running.program import Ran, Step
 from stratkit.grading.running.setting import Setting
-from stratkit.grading.running.shell import Ran
 
 POLL_SECONDS = 0.1
 TELLS_SLEEP = sys.platform == "linux"  # elsewhere psutil calls a sleeping process running

@@ -9,7 +9,7 @@ from stratkit.errors import UserError
 from stratkit.grading.intake.work import Work
 from stratkit.grading.lesson import Lesson
 from stratkit.grading.running.launcher import Launcher
-from stratkit.grading.running.shell import Ran
+from stratkit.grading.running.program import Ran
 from stratkit.grading.running.sitting import CORRECT, Keys, Sitting
 
 FAILED_IN_SECRET = "Your function passes the notebook's own check, but fails on other inputs."

@@ -1,15 +1,13 @@
 """IPython without a kernel around it. It keeps what a cell prints, shows and raises."""
 
 import base64
-import os
 import subprocess
 import sys
 import tempfile
-import traceback
 import warnings
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
@@ -17,24 +15,19 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.extensions.storemagic import StoreMagics
 from traitlets.config import Config
 
-from stratkit.checker.calling import students_line
+from stratkit.checker.calling import message_of, students_line
 from stratkit.checker.printed import Printed
 from stratkit.checker.score_sheet import credit_in
 from stratkit.grading import limits
+from stratkit.grading.running.program import Ran
 
 UNWATCHED = True  # an answer may show a picture or run a magic
 # A kernel has these, and they serve only the person at its screen.
 IDLE_MAGICS = ["autosave", "clear", "connect_info", "edit", "less", "man", "more", "rehashx"]
-
-
-class Ran(NamedTuple):
-    """What came of a cell."""
-
-    error: str = ""
-    printed: str = ""
-    stderr: str = ""
-    pictures: tuple[str, ...] = ()  # each a `data:` address
-    credit: float | None = None  # the points claimed by its last value, were it a test
+SETTINGS = {
+    "HistoryManager": {"enabled": False},
+    "InteractiveShell": {"xmode": "Minimal"},  # a full traceback is slow, and nobody sees it
+}
 
 
 class _Displays(DisplayPublisher):
@@ -63,22 +56,24 @@ class Shell(InteractiveShell):
     def __init__(self) -> None:
         self.pictures: list[str] = []
         self._error: BaseException | None = None
+        # The same two for every cell, since a logger keeps the stream that it was given.
+        self._stdout = Printed(limits.PRINTED_CHARACTERS)
+        self._stderr = Printed(limits.PRINTED_CHARACTERS)
         with tempfile.TemporaryDirectory() as folder:  # none of the grader's own IPython settings
             super().__init__(
-                config=Config({"HistoryManager": {"enabled": False}}),
+                config=Config(SETTINGS),
                 ipython_dir=folder,
                 display_pub_class=_Displays,
                 displayhook_class=_LastValue,
             )
+            self._stored = self.db  # of `%store` and `%cd`
         self.register_magics(StoreMagics)
         for name in IDLE_MAGICS:
             self.register_magic_function(lambda line: None, magic_name=name)
 
     def settle_in(self, scratch: str) -> None:
         """Keep what magics store in the scratch folder, and import from the notebook's."""
-        self.ipython_dir = os.path.join(scratch, ".ipython")
-        self.init_profile_dir(None)
-        self.db.root = Path(self.ipython_dir, "db")
+        self._stored.root = Path(scratch, ".ipython")
         # Where a kernel has it. What is already loaded, as NumPy is, cannot be shadowed.
         packages = [i for i, folder in enumerate(sys.path) if folder.endswith("-packages")]
         sys.path.insert(min(packages, default=0), "")
@@ -87,8 +82,7 @@ class Shell(InteractiveShell):
         self.pictures, self._error = [], None
         # A warning is no failure, though nbgrader takes all else on stderr for one.
         warnings.showwarning = lambda message, kind, *_: print(f"{kind.__name__}: {message}")  # type: ignore[misc, assignment]
-        printed, stderr = Printed(limits.PRINTED_CHARACTERS), Printed(limits.PRINTED_CHARACTERS)
-        with redirect_stdout(printed), redirect_stderr(stderr):
+        with redirect_stdout(self._stdout), redirect_stderr(self._stderr):
             result = self.run_cell(source, store_history=True)
         error = self._error or result.error_before_exec or result.error_in_exec
         if isinstance(error, MemoryError) and not result.error_before_exec:
@@ -96,7 +90,12 @@ class Shell(InteractiveShell):
         message, credit = _message(error) if error else "", None
         with suppress(Exception):
             credit = credit_in(result.result)
-        return Ran(message, printed.getvalue(), stderr.getvalue(), tuple(self.pictures), credit)
+        return Ran(message, self._stdout.take(), self._stderr.take(), tuple(self.pictures), credit)
+
+    def should_run_async(self, raw_cell: str, **more: Any) -> bool:
+        """Spare most cells the compilation by which IPython finds out."""
+        has_keyword = "await" in raw_cell or "async" in raw_cell
+        return has_keyword and super().should_run_async(raw_cell, **more)
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         """Also hears of an error inside a magic such as `%%capture`."""
@@ -120,7 +119,7 @@ class Shell(InteractiveShell):
 
 
 def _message(error: BaseException) -> str:
-    message = traceback.format_exception_only(error)[-1].strip()[:500]
+    message = message_of(error)
     if isinstance(error, SyntaxError):
         return f"{message}, in line {error.lineno}: {(error.text or '').strip()[:300]}"
     return f"{message}\n{students_line(error, print).removeprefix('<module>, ')}".strip()

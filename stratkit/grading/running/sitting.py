@@ -11,9 +11,8 @@ from stratkit.grading import limits
 from stratkit.grading.intake.work import Work
 from stratkit.grading.limits import NeedsAttention
 from stratkit.grading.running.launcher import Launcher
-from stratkit.grading.running.program import Step, program
+from stratkit.grading.running.program import Ran, Step, program
 from stratkit.grading.running.sandbox import Answer, Check, Sandbox, Stopped, sandbox
-from stratkit.grading.running.shell import Ran
 
 CORRECT = Verdict("correct")
 # Judging runs the reference with the process's stdout and warning filters swapped out.
