@@ -18,6 +18,8 @@ def plain(values: ArrayLike) -> Values:
 
 def _floats(value: ArrayLike, refusal: Callable[[str], ValueError]) -> Array:
     """A copy of `value` as floats. NumPy would silently drop a mask or an imaginary part."""
+    if isinstance(value, float) or (type(value) is np.ndarray and value.dtype == float):
+        return np.array(value)
     if np.ma.is_masked(value):
         raise refusal("masked entries, so leave those out or fill them in")
     try:
@@ -56,6 +58,8 @@ def number(
     name: str, value: ArrayLike, low: float = -np.inf, high: float = np.inf, ends: str = "[]"
 ) -> float:
     """Like `numbers`, for an argument that takes a single number."""
+    if isinstance(value, float) and low < value < high:  # the usual case, which needs no array
+        return float(value)
     array = numbers(name, value, low, high, ends)
     if array.ndim:
         raise ValueError(f"{name} must be a single number; got shape {array.shape}")

@@ -35,7 +35,8 @@ def card_columns() -> dict[str, Array]:
 def _read() -> tuple[list[str], Array]:
     packed = (files("stratkit.datasets") / "taiwan" / "credit-card-clients.csv.gz").read_bytes()
     header, *lines = gzip.decompress(packed).decode("ascii").splitlines()
-    return header.split(","), numbers("the file", np.loadtxt(lines, delimiter=",", unpack=True))
+    columns = np.ascontiguousarray(np.loadtxt(lines, delimiter=",", unpack=True))
+    return header.split(","), numbers("the file", columns)
 
 
 def card_holders(balanced: bool = False) -> CardHolders:

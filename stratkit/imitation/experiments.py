@@ -59,5 +59,6 @@ def past_records(
     labels = rng.binomial(1, people.alpha, n)
     scores = np.empty(n)
     for label, distribution in enumerate([people.unqualified, people.qualified]):
-        scores[labels == label] = distribution.rvs(size=np.sum(labels == label), random_state=rng)
+        rows = np.flatnonzero(labels == label)
+        scores[rows] = distribution.rvs(size=rows.size, random_state=rng)
     return scores, labels

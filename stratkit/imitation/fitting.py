@@ -94,8 +94,8 @@ def fit_scores(
     choice("family", family, ("beta", "normal"))
     x, y, w = _records(scores, labels, weights)
     alpha = float(np.average(y, weights=w))
-    m0, v0 = mean_and_variance(x[y == 0], w[y == 0])
-    m1, v1 = mean_and_variance(x[y == 1], w[y == 1])
+    m0, v0 = mean_and_variance(x, w * (1 - y))
+    m1, v1 = mean_and_variance(x, w * y)
     if family == "normal":
         if score_range is not None:
             raise ValueError("score_range must be None for family 'normal', which has no ends")
@@ -123,7 +123,7 @@ def _records(
     if (others := y[(y != 0) & (y != 1)]).size:
         raise ValueError(f"labels must be 0 or 1; got {others[0]:g}")
     for label in 0, 1:
-        seen = x[(y == label) & (w > 0)]
+        seen = x.compress((y == label) & (w > 0))
         if not seen.size:
             raise ValueError(f"labels must include both 0 and 1; nobody has label {label}")
         if seen.min() == seen.max():

@@ -102,7 +102,7 @@ class Population(Immutable):
         self.qualified = qualified
         self.cost_difference = cost_difference
         self.broadcast_shape()  # refuses shapes that do not fit together
-        for name in ("unqualified", "failed_improver", "qualified"):
+        for name in ("unqualified", "failed_improver", "qualified", "cost_difference"):
             laws.law(name, getattr(self, name))  # refuses what is not a distribution
         if self.cost.spread < NARROWEST_COST:
             raise ValueError(
@@ -121,7 +121,7 @@ class Population(Immutable):
     @property
     def cost(self) -> laws.Law:
         """G, prepared for fast evaluation."""
-        return laws.law("cost_difference", self.cost_difference)
+        return laws.prepare(self.cost_difference)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -188,8 +188,7 @@ class Population(Immutable):
 
     def nonstrategic_utility(self, theta: ArrayLike) -> Values:
         """Û = α S₁ − (1 − α) S₀, the utility if nobody responded."""
-        s0, _, s1 = self.tails(theta)
-        return plain(self.alpha * s1 - (1 - self.alpha) * s0)
+        return plain(self._naive(self.tails(theta)))
 
     def utility(self, theta: ArrayLike) -> Values:
         """U = α S₁ + (1 − α)[(1 − P_M)(q S₁ − (1 − q) S_I) − P_M (1 − ε) S₁], the true utility."""
@@ -225,7 +224,8 @@ class Population(Immutable):
 
     def nonstrategic_threshold(self) -> Values:
         """θ̂, the maximizer of Û. Inside the support, f₁/f₀ = (1 − α)/α there."""
-        return self.optimal_threshold(0, 0, 0)
+        best = solver.maximize_linear(self.scores, self.cost, self._naive, np.shape(self.alpha))
+        return plain(np.broadcast_to(best, self.shape).copy())
 
     def peak_manipulation_threshold(self) -> Values:
         """θ_max, the maximizer of the advantage g and so of P_M.
@@ -269,6 +269,10 @@ class Population(Immutable):
             phi2=plain(improving * (1 - self.q) * (si - s0)),
             phi3=plain(manipulating * ((1 - self.epsilon) * s1 - s0)),
         )
+
+    def _naive(self, tails: Array) -> Array:
+        s0, _, s1 = tails
+        return self.alpha * s1 - (1 - self.alpha) * s0
 
     def _advantage(self, tails: Array) -> Array:
         _, si, s1 = tails

@@ -95,7 +95,8 @@ def simulate(
         (improved & ~qualified_after, people.failed_improver),
         (~qualified_before & ~acts, people.unqualified),
     ]:
-        score[who] = distribution.rvs(size=who.sum(), random_state=rng)
+        rows = np.flatnonzero(who)
+        score[rows] = distribution.rvs(size=rows.size, random_state=rng)
     accepted = (score >= theta) & ~caught
     return Applicants(
         qualified_before, manipulated, improved, caught, qualified_after, score, accepted

@@ -37,7 +37,7 @@ def share_left(rate: Array | float, tau: Array | int, mean: bool) -> Array:
 
     It is q^τ for the last iterate and q(1 − q^τ)/(τ(1 − q)) for the mean of the τ iterates.
     """
-    if np.greater(rate, 2).any():
+    if np.count_nonzero(rate > 2):
         raise DivergenceError(
             f"follower_step is too large: times the curvature of the follower's loss it is "
             f"{np.max(rate):.3g}, and gradient descent diverges above 2"

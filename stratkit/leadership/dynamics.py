@@ -134,11 +134,10 @@ def _start(name: str, value: ArrayLike | None, runs: int, d: int) -> Array:
 
 def _check_divergence(center: Array, answer: Array, play: Array, epoch: int) -> None:
     """Raise if either player has run away, naming the step size that is more likely at fault."""
-    leader_size, follower_size = np.abs(center).max(), np.abs(answer).max()
-    if leader_size < FAR and follower_size < FAR:
+    if np.vdot(center, center) + np.vdot(answer, answer) < FAR**2 * len(center):
         return
     # Either drags the other along, so ask whether the follower was still near the leader's play.
-    if follower_size < 100 * (1 + np.abs(play).max()):
+    if np.abs(answer).max() < 100 * (1 + np.abs(play).max()):
         raise DivergenceError(
             f"the leader diverged by epoch {epoch}: lower leader_step, widen probe or set a radius"
         )

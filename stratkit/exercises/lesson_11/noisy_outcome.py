@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from stratkit.exercises.lesson_11.hidden_cheating import Pair
 from stratkit.imitation import Population
 
 
+@cache
 def school() -> Population:
     """A function, so that the lesson's other exercises load on the website without SciPy."""
     return Population(0.4, 0.3, 0.4, norm(0, 1), norm(0.5, 1), norm(1, 1), norm(0, 0.25))

@@ -210,8 +210,9 @@ def maximize(problems: Objectives) -> Array:
 def maximize_linear(
     scores: Scores, cost: Law, formula: Callable[[Array], Array], shape: tuple[int, ...]
 ) -> Array:
-    """The threshold that maximizes a linear formula g of the tails, as J = (1 − P) g + P g."""
-    return maximize(objectives(scores, cost, [formula] * 3, shape)).reshape(shape)
+    """The maximizer of a linear formula g of the tails, as J = (1 − P) g + P g with P fixed."""
+    formulas = [lambda tails: 0 * tails[0], formula, formula]
+    return maximize(objectives(scores, cost, formulas, shape)).reshape(shape)
 
 
 def distinct_peaks(problem: Objectives) -> Array:

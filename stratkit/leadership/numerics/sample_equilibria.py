@@ -1,5 +1,8 @@
 """The equilibria of a finite sample, where no symmetry reduces them to a line."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from scipy.special import expit
 
@@ -140,35 +143,47 @@ def _refine(
     d, length = len(unit), 1 + norm(axes @ theta * spreads)[0]
     height = length * (unit / spreads).max()
 
+    # Each of these takes z = (μ, θ, ν) in scaled units: one point, or one a row.
     def actions(z: Array) -> tuple[Array, Array]:
-        return z[:d] * unit @ axes, length * z[d:-1] / spreads @ axes
+        return z[..., :d] * unit @ axes, length * z[..., d:-1] / spreads @ axes
 
-    def risk(z: Array) -> float:
+    def risk(z: Array) -> Array:
         mu, theta = actions(z)
-        return float(mu @ (game.agents.lam / 2 * mu - theta) / height)
+        return np.vecdot(mu, game.agents.lam / 2 * mu - theta) / height
 
     def imbalance(z: Array) -> Array:
         mu, theta = actions(z)
         sigma = expit(game.errors(mu, theta))
-        gradient = game.gradient(mu, sigma / (sigma.mean() + TINY))
-        return axes @ (gradient + z[-1] * theta * spreads.min() / game.max_norm) / spreads
+        gradient = game.gradient(mu, sigma / (sigma.mean(axis=-1, keepdims=True) + TINY))
+        return (gradient + z[..., -1:] * theta * spreads.min() / game.max_norm) @ axes.T / spreads
 
-    def room(z: Array) -> Array:
-        return 1 - norm(np.array(actions(z)))[:, 0] / [game.agents.budget, game.max_norm]
+    def shifts_room(z: Array) -> Array:
+        return 1 - norm(actions(z)[0]) / game.agents.budget
 
+    def models_room(z: Array) -> Array:
+        return 1 - norm(actions(z)[1]) / game.max_norm
+
+    constraints = [
+        ("eq", imbalance),
+        ("ineq", shifts_room),
+        ("eq" if on_bound else "ineq", models_room),
+    ]
     result = minimize(
         risk,
         np.concatenate([axes @ mu / unit, axes @ theta * spreads / length, [0]]),
         method="SLSQP",
-        jac="3-point",
+        jac=partial(_slopes, risk),
         bounds=[(z - reach, z + reach) for z in axes @ mu / unit]
         + [(None, None)] * d
         + [(0, None if on_bound else 0)],
-        constraints=[
-            {"type": "eq", "fun": imbalance},
-            {"type": "ineq", "fun": lambda z: room(z)[0]},
-            {"type": "eq" if on_bound else "ineq", "fun": lambda z: room(z)[1]},
-        ],
+        constraints=[{"type": t, "fun": f, "jac": partial(_slopes, f)} for t, f in constraints],
         options={"ftol": 1e-14},
     )
     return actions(result.x) if np.abs(result.x).max() < 1e6 else (mu, theta)
+
+
+def _slopes(function: Callable[[Array], Array], z: Array) -> Array:
+    """The Jacobian at z by central differences, from a single call of `function`."""
+    steps = 6e-6 * np.maximum(1, np.abs(z))
+    ahead, behind = function(np.array([z + np.diag(steps), z - np.diag(steps)]))
+    return (ahead - behind).T / (2 * steps)
