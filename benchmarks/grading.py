@@ -48,10 +48,11 @@ class Cost(NamedTuple):
 def submission(solution: dict[str, Any], blank: dict[str, Any], number: int) -> dict[str, Any]:
     """70% of answers are right, 20% wrong and 10% blank. No two students' attempts are alike."""
     rng, notebook = random.Random(number), copy.deepcopy(blank)
-    for cell, solved in zip(notebook["cells"], solution["cells"], strict=True):
+    solved = {cell["id"]: "".join(cell["source"]) for cell in solution["cells"]}
+    for cell in notebook["cells"]:
         grading = cell["metadata"].get("nbgrader", {})
         if grading.get("solution") and (luck := rng.random()) < 0.9:
-            source = re.sub(r".*(BEGIN|END) SOLUTION.*", "", "".join(solved["source"]))
+            source = re.sub(r".*(BEGIN|END) SOLUTION.*", "", solved[cell["id"]])
             if cell["cell_type"] == "code" and luck > 0.7:
                 source += SPOILED.format(name=grading["grade_id"], factor=rng.uniform(2, 3))
             cell["source"] = f"{source}\n# Student {number}"

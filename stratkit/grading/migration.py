@@ -12,7 +12,6 @@ from functools import cache, partial
 from pathlib import Path
 
 from nbgrader.api import SubmittedNotebook
-from sqlalchemy import inspect, text
 
 from stratkit.checker.cells import cells_of
 from stratkit.errors import UserError
@@ -69,15 +68,15 @@ def _release_private_exercises(course: Course) -> None:
 
 def _use_one_digest(course: Course) -> None:
     """The gradebook of 0.2 knew a submission by another digest than the ledger did."""
+    renamed = {}
+    for lesson in course.lessons():
+        for student in course.students(lesson):
+            files = uploads.in_folder(course.folder("submitted", lesson, student))
+            renamed[_digest_in_0_2(files)] = uploads.digest(files)
     with course.gradebook() as gradebook:
-        if not inspect(gradebook.engine).has_table("stratkit_basis"):
-            return
-        update = text("UPDATE stratkit_basis SET basis = replace(basis, :old, :new)")
-        for lesson in course.lessons():
-            for student in course.students(lesson):
-                files = uploads.in_folder(course.folder("submitted", lesson, student))
-                names = {"old": _digest_in_0_2(files), "new": uploads.digest(files)}
-                gradebook.db.execute(update, names)
+        tables.prepare(gradebook.engine)
+        for stored in gradebook.db.query(tables.StoredBasis):
+            stored.basis = re.sub(r"\w+", lambda word: renamed.get(word[0], word[0]), stored.basis)
         gradebook.db.commit()
 
 
@@ -142,7 +141,6 @@ def _written_by_0_2(course: Course, lesson: str, sheet: Sheet) -> dict[str, list
 def _give_marks_their_subjects(course: Course) -> None:
     """Before 0.3, a mark knew neither its points nor its ticks, and a log said what was merged."""
     with course.gradebook() as gradebook:
-        tables.prepare(gradebook.engine)
         lessons = cache(partial(read_lesson, course))
         merged = cache(partial(_merged_by_0_2, course))
         for row in gradebook.db.query(SubmittedNotebook).all():
