@@ -187,8 +187,8 @@ QUESTIONS: dict[str, Declared] = {
                 "The hype is only 1/3, and the refit is 1 minus the hype.",
             ),
         ],
-        explanation="The app throws the gift away. Its refit is 2/3, which promises 0.278 "
-        "against the friend's 0.333, ships, and delivers 0.5.",
+        explanation="The app throws the gift away. Its refit is 1 − 1/3 = 2/3, which promises "
+        "0.278 against the friend's 0.333. So the refit ships, and delivers 0.5.",
     ),
     "close_start": Question(
         prompt="Take touchier publishers, with c = 1 and k = 1.2. The stable weight is 0.4545, "
@@ -263,7 +263,7 @@ QUESTIONS: dict[str, Declared] = {
         ],
         explanation="Hype makes the predictions too high. The hyped articles now carry extra "
         "words too, so a negative weight on word count pulls those predictions back down. What "
-        "matters is whether this negative weight is smaller in size than the slip, or larger.",
+        "matters is whether this negative weight is nearer to zero than 0.01 was.",
     ),
     "cost_of_resting": cost_of_resting,
     "from_the_log": from_the_log,

@@ -259,9 +259,9 @@ QUESTIONS: dict[str, Declared] = {
                 "Two of the three costs grow with T, and travel does not. The balance has shifted.",
             ),
         ],
-        explanation="Travel is paid once, while noise and probing are paid forever. With more "
-        "time, it pays to probe gently, and to take steps short enough to average out the extra "
-        "noise.",
+        explanation="Travel is paid once, while noise and probing are paid in every epoch. With "
+        "more epochs, the lender should shrink the probe to save on probing. A smaller probe "
+        "raises the noise, so the lender should also shorten the step.",
     ),
     "who_leads": Question(
         prompt="A reactive lender keeps its model perfectly up to date, while applicants probe "

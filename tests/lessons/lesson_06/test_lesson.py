@@ -51,7 +51,7 @@ def claims_on_the_estimate():
     yield f"Tails | −1 | 0.4 | {tails:.2f}"
     yield f"0.1/0.2={(heads - tails) / 0.2:.1f}"
     yield f"{GAME.decision_maker_loss([0], [0.5]):g} + {0.5**2:g} = {RISK(0.5):g}"
-    yield f"level of {seen.mean():g}, and lie {seen.std():g} above"
+    yield rf"written as ${seen.mean():g}\pm{seen.std():g}$"
     for delta in (0.1, 0.01):
         g = one_point_estimate(RISK(0.5 + delta * u), u, delta).ravel()
         yield f"{delta} | {g[0]:.1f} | −{-g[1]:.1f} | {g.mean():.1f} | {g.std():.1f}"
