@@ -179,7 +179,8 @@ QUESTIONS: dict[str, Declared] = {
             (0.2, "That holds the padding at 0.6."),
         ],
         explanation="The padding is 0.55 or 0.65, so the losses are 0.4 and 0.5, a slope of 0.5. "
-        "That is the direct effect, 0.2, plus half of the indirect effect, 0.6.",
+        "Here the direct effect is 0.2 and the whole indirect effect is 0.6, so the lender sees "
+        "0.2 + ½ × 0.6 = 0.5.",
     ),
     "narrower": Question(
         prompt="The analysts make the probe ten times narrower. What happens to the applicants' "
@@ -199,8 +200,9 @@ QUESTIONS: dict[str, Declared] = {
                 "The error comes from the lag, and the lag from the jumps of the probe.",
             ),
         ],
-        explanation="The lag is ten times smaller, and the estimate magnifies it ten times more. "
-        "Half of a tiny response is still half.",
+        explanation="The lag is ten times smaller, and so is the error in each loss. But the "
+        "estimate divides that loss by the probe size, which is also ten times smaller. So the "
+        "error in the slope stays the same.",
     ),
     "no_memory": Question(
         prompt="In our story's game, suppose that applicants start every epoch at 0, and barely "
@@ -217,11 +219,10 @@ QUESTIONS: dict[str, Declared] = {
                 "These applicants hardly pad at any weight. Why give up the feature?",
             ),
         ],
-        explanation="It faces people who hardly pad, and learns the best weight against them, far "
-        "beyond the stable one. "
-        "Choose restarts in the last figure to see it. With a warm start, applicants catch up "
-        "with the center and lag only behind the probe. Newcomers never catch up with the "
-        "center either.",
+        explanation="It faces people who hardly pad, and learns the best weight against them. "
+        "Choose restarts in the last figure to see it. With a warm start, applicants at least "
+        "catch up with the center, so the lender never settles above the stable weight. "
+        "Newcomers do not get the time to catch up with the center.",
     ),
     "two_weeks": Question(
         prompt="With a half-life of 60 days, what share of the response is still missing on the "
@@ -240,8 +241,8 @@ QUESTIONS: dict[str, Declared] = {
         "retraining would.",
     ),
     "twice_as_long": Question(
-        prompt="With steps of one half, a lender lengthens its epochs from 10 steps to 20. By "
-        "roughly what factor does the share missing fall?",
+        prompt="Each step covers half of the remaining distance. A lender lengthens its epochs "
+        "from 10 steps to 20. By roughly what factor does the share missing fall?",
         answer="1,000 for the last action, 2 for the mean",
         wrong=[
             (

@@ -248,8 +248,8 @@ QUESTIONS: dict[str, Declared] = {
         ],
         explanation="Studying gets you in almost surely, and an impostor only four times in five. "
         "So the advantage is nearly −0.2, and you cheat only if your extra cost is even lower "
-        "than that. Under 3% of the unqualified have so low an extra cost. Slide "
-        "down to see it, and then try the highest mark.",
+        "than that. Under 3% of the unqualified have so low an extra cost. Lower the mark in the "
+        "next figure to see it, and then try the highest mark.",
     ),
     "weaker_course": Question(
         prompt="Let studying work less and less often, so that q falls from 0.3 to 0.2. What does "
@@ -266,8 +266,8 @@ QUESTIONS: dict[str, Declared] = {
             ),
         ],
         explanation="The lenient hill sinks until the strict one is higher. Between q = 0.28 and "
-        "q = 0.27 the best mark jumps from −0.53 to 3.02. A compromise is never best here: it "
-        "neither sorts people nor gets them to study.",
+        "q = 0.27 the best mark jumps from −0.53 to 3.02. It skips the marks in between, which "
+        "neither sort people well nor get enough of them to study.",
     ),
     "dearer_effort": Question(
         prompt="Both actions become very expensive. Where does the best mark go?",

@@ -49,7 +49,6 @@ def claims():
         yield f"{low:.3f} | {high:.3f} | {slopes[-1]:+.1f}".replace("-", "−")
     yield f"**indirect effect**, ${slopes[1] - slopes[0]:+.1f}$"
     yield "Halfway | {:.3f} | {:.3f} | 0".format(*explore.loss_read(trials, 0.5))
-    yield f"${(0.3 - 1) ** 2 / 2:g}+0.4"
     yield f"halfway down, to {(0.4 + 0.3) / 2:g}"
     others = np.array([[0.5], [0.7]])
     padding = (0.6 + others) / 2
@@ -82,7 +81,8 @@ def worked_examples():
     yield f"{(np.array([[1, 0], [2, 1]]).T @ [0.3, 0.5])[0]:g}$. The second"
     yield f"its bottom, at {settling_point(GAME, 0.5, restart=0.2)[0]:g}"
     yield f"which is {lag_share(0.5, 3, 'mean'):.3f}"
-    yield f"off by $1/{1 / (0.4 - 1 / 3):.0f}$"
+    yield rf"off by $0.4-\tfrac13=1/{1 / (0.4 - 1 / 3):.0f}$"
+    yield f"0.1^2={RISK(1 / 3 + 0.1) - RISK(1 / 3):.3f}$ in every epoch"
     for tau in (1, 2, 3):
         [center] = settling_point(GAME, lag_share(0.5, tau))
         yield f"{tau} | {0.5**tau} | {center:.3f} | {1000 * (RISK(center) - 1 / 3):.2f}"

@@ -61,8 +61,8 @@ def worked_examples():
 def other_colleges():
     yield f"with $q=0.2$, the best mark is {exam_population(q=0.2).optimal_threshold():.2f}"
     half = exam_population(alpha=0.5, q=0.01)
-    yield f"is {half.optimal_threshold():.2f}, below the statistician's"
-    yield f"below the statistician's {half.nonstrategic_threshold():.2f}"
+    yield f"its best mark is lower, at {half.optimal_threshold():.2f}"
+    yield f"statistician would choose the mark {half.nonstrategic_threshold():.2f}"
     assert exam_population(q=0.2).utility(NAIVE) < 0 < half.utility(half.nonstrategic_threshold())
     better_course = OptionalAction(exam_population(q=0.5), norm(0.2, 0.05))
     best = better_course.optimal_threshold()
@@ -95,9 +95,11 @@ def claims():
 
     strict = PEOPLE.local_optima()[1]
     yield f"at a mark of ${BEST:.2f}$"
-    yield f"only {share(BEST):.0%} of the unqualified do"
+    yield f"only {share(BEST):.0%} of the unqualified cheat"
     yield f"{admitted(PEOPLE, BEST)[1]:.0f} per thousand arrive"
     yield f"The college gains {1000 * PEOPLE.utility(BEST):.0f}"
+    ready, improved, failed, cheats = admitted(PEOPLE, 3)
+    yield f"{ready + improved:.0f} qualified students, {cheats:.0f} cheats and {failed:.0f} failed"
     before, after = exam_population(q=np.array([0.28, 0.27])).optimal_threshold()
     yield f"q = 0.28 and q = 0.27 the best mark jumps from {shown(before)} to {after:.2f}"
     yield f"falls from {share(NAIVE):.0%} to {share(2):.0%}"
