@@ -207,9 +207,9 @@ QUESTIONS: dict[str, Declared] = {
                 "uphill.",
             ),
         ],
-        explanation="The height is the fee times the total. The other two costs charge you for "
-        "shifting a dollar to savings, and again for shifting it back. A separable cost cannot do "
-        "that, because a move and its reverse cannot both gain height.",
+        explanation="The height is the total, multiplied by the fee for one dollar. The other two "
+        "costs charge you for shifting a dollar to savings, and again for shifting it back. A "
+        "separable cost cannot do that, because a move and its reverse cannot both gain height.",
     ),
     "twice_as_close": Question(
         prompt="For some K, ε and δ, Theorem 2 asks for 3,000 people. How many does it ask for if "

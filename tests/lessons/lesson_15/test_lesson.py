@@ -74,7 +74,7 @@ def claims():
     yield f"$6-8-4-5={explore.score(2, 4, 1)}$"
     yield f"$18-2-4-5={explore.score(6, 1, 1)}$"
     yield f"| 5 | 0.3 | {5 / 0.3:.1f} |"
-    yield f"close {10 / 8} of them, for {10 / 8 * 0.4}"
+    yield f"close $10/8={10 / 8}$ of them, for {10 / 8 * 0.4}"
     yield f"2 cards, for {2 * 0.4}"
     yield f"$2\\times0.3={answers.whole_price([8, 5], [0.4, 0.3], [2, 3], 10)}$"
     yield f"0.4 + 0.3 = {answers.whole_price([8, 5], [0.4, 0.3], [2, 3], 13)}"
