@@ -171,8 +171,8 @@ def smaller_slip(rng: Generator) -> Question:
         within=0.1,
         wrong=[(loss / ratio, "That would be right on a slope, but a smooth peak is flat.")],
         explanation=f"Near a smooth peak the loss grows with the square of the error, so it is "
-        f"{loss}/{ratio}² = {loss / ratio**2:.3g}. An error in the share who cheat, which has no "
-        f"reason to be flat there, is typically divided only by {ratio}.",
+        f"{loss}/{ratio}² = {loss / ratio**2:.3g}. The share who cheat is usually not flat at "
+        f"that threshold, so its error is divided only by {ratio}.",
         steps=(
             f"Says that the loss goes with the square of the error, and divides by {ratio**2}.",
         ),
@@ -222,7 +222,7 @@ QUESTIONS: dict[str, Declared] = {
             (6000, "Those are all the unqualified, and some of them cheated."),
         ],
         explanation="Of the 6,000 unqualified, all but the 2,118 cheats studied: 3,882 attempts. "
-        "They produced 1,165 successes, and the ratio is 0.300.",
+        "They produced 5,165 − 4,000 = 1,165 successes, so q = 1,165/3,882 = 0.300.",
     ),
     "how_many_cheated": Question(
         prompt="Studying works 3 times in 10 at a school that had 600 unqualified applicants. "
@@ -261,8 +261,9 @@ QUESTIONS: dict[str, Declared] = {
             ("Better", "The qualified neither cheat nor study. What do they tell us about either?"),
             ("The same", "The cohort is as large, but how many in it are responding?"),
         ],
-        explanation="Only the unqualified respond, and there are a third as many. The rest add "
-        "nothing but noise to the count. Switch the figure to α = 0.8 to see it.",
+        explanation="Only the unqualified cheat or study, and this school has a third as many of "
+        "them as ours. Those who start out qualified add nothing but noise to the count. Switch "
+        "the figure below to α = 0.8 to see it.",
     ),
     "fewer_caught": Question(
         prompt="A year later, the school catches fewer cheats, and fewer applicants end up "

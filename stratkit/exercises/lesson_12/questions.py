@@ -184,8 +184,8 @@ QUESTIONS: dict[str, Declared] = {
             ("Stay where it is", "It meets one cap. What has happened to the gap?"),
             ("Rise to compensate", "Then still fewer of its qualified candidates would pass."),
         ],
-        explanation="Over 99% of group 0's qualified candidates will pass, against 79% in group 1. "
-        "To close that gap, group 1's threshold has to come a long way down.",
+        explanation="With its lower bar, group 0 passes over 99% of its qualified candidates. "
+        "Group 1 passes only 79%. To close that gap, its threshold has to come a long way down.",
     ),
     "where_to_audit": Question(
         prompt="You also choose where to audit. Which threshold measures the failed improvers' "
@@ -213,9 +213,9 @@ QUESTIONS: dict[str, Declared] = {
             ("In one study in a hundred or so", "The error is small, but so is the room you left."),
             ("In nearly every single study", "A forecast is about as often too high as too low."),
         ],
-        explanation="The search picks a threshold whose forecast of cheating is right at the cap, "
-        "and about half of all forecasts are too low. A few of those studies are saved because "
-        "the nearest threshold on the grid falls a little short of the cap.",
+        explanation="The search raises the threshold until the forecast of cheating reaches the "
+        "cap. About half of the time, the true cheating is higher than the forecast. The grid "
+        "saves a few of those studies, because it makes the search stop a little below the cap.",
     ),
     "split_the_budget": Question(
         prompt="The trial contributes an error of 0.006, and the audit one of 0.008. You make the "

@@ -85,37 +85,37 @@ def counting_claims():
     yield f"a chance of about {share:.2f}"
     noise = binom(10_000, share).std()
     yield f"times{share:.2f}\\times{1 - share:.2f}}}\\approx{noise:.0f}"
-    yield f"the {noise:.0f} becomes {noise / 0.3:.0f} cheats"
+    yield f"{noise:.0f}/0.3\\approx {noise / 0.3:.0f}$ cheats"
     yield f"{noise / 0.3 / unqualified:.3f}$"
 
     qualified, caught = expected_counts(AUDITED, 2)
     successes, attempts = qualified - before, unqualified - caught
     cheating, simple = explore.audit_limits(2)
     yield f"about {cheating:.0%} of the unqualified cheat, so only {1 - cheating:.0%} study"
-    yield f"about {simple / 0.3:.0%} of the true 0.3, at {simple:.3f}"
+    yield f"{simple:.3f}, which is about {simple / 0.3:.0%} of the true 0.3"
     yield f"gets you in with chance {-AUDITED.manipulation_gain(2):.3f}"
     yield f"{caught:,} are caught and {qualified:,} end up qualified. About {before:,.0f}"
     yield f"{attempts:.0f} {successes:.0f} Those are the ones who studied and succeeded"
     yield f"{attempts - successes:.0f} Those are the ones who studied and failed. {unqualified:.0f}"
-    yield f"{attempts:,.0f} attempts. They produced {successes:,.0f} successes"
-    yield f"the ratio is {successes / attempts:.3f}"
+    yield f"{attempts:,.0f} attempts. They produced {qualified:,} − {before:,.0f}"
+    yield f"q = {successes:,.0f}/{attempts:,.0f} = {successes / attempts:.3f}"
     yield f"{qualified / 10_000:.0%} ended up qualified"
     yield f"so $q={successes / 10_000:.2f}/0.6={simple:.1f}$"
     yield f"about {caught / 10_000:.0%} of the cohort were caught"
     yield f"dividing by $0.6-{caught / 10_000:.2f}$"
-    yield f"{norm.cdf(0):.0%} becomes 0, and {norm.cdf(-1):.0%} becomes"
+    yield f"the probit of {norm.cdf(0):.0%} is 0. About {norm.cdf(-1):.0%} lies"
 
 
 def cost_claims():
     _, si, s1 = SCHOOL.tails(1)
     g = SCHOOL.manipulation_gain(1)
-    yield f"they are {s1:g} and {si:.2f}"
+    yield f"$S_1={s1:g}$. Of the audit's failed improvers, {si:.0%} do, so $S_I={si:.2f}$"
     yield f"{0.6 * s1:.2f}$, and studying"
     yield f"approx{0.6 * s1 - g:.2f}$"
     yield f"$G({g:.2f})={SCHOOL.manipulation_probability(1):.2f}$"
     costs = norm(-0.1, 0.2)
     yield f"| $-0.3$ | {costs.cdf(-0.3):.0%} | $-1$ | | $0$ | {costs.cdf(0):.0%} | $0.5$ |"
-    yield f"{0.3 / costs.std():g} standard deviations"
+    yield f"the probit rises by {0.3 / costs.std():g}"
     for theta in 0, 1, 2.5:
         _, si, s1 = np.round(SCHOOL.tails(theta), 3)
         yield f"| {theta} | {s1:g} | {si:g} | ${SCHOOL.manipulation_gain(theta):.3f}$ |"

@@ -78,8 +78,8 @@ def practice_claims():
     rates = [
         forecast(m, t).true_positive_rate for m, t in zip(MODELS, best(0.25, 1)[0], strict=True)
     ]
-    yield f"Over {int(100 * rates[0])}% of group 0's qualified"
-    yield f"will pass, against {rates[1]:.0%}"
+    yield f"group 0 passes over {int(100 * rates[0])}% of its qualified"
+    yield f"Group 1 passes only {rates[1]:.0%}"
     audit = Pilots(MODELS, 500_000, rng=0).experiment(0, 1.0, 75_000, audit_everyone=True)
     yield f"In our audit, {audit['accepted_unqualified'] / read_audit.failures(audit):.0%}"
     record, audit, trials = unlucky_pilots()
@@ -121,9 +121,10 @@ def worked_example_claims():
     yield "$({:g},\\ {:g})$".format(*capped_thresholds(MODELS, grid, 0.25, 0.02))
 
     usual, nudged = (measured_manipulation(0, q, {"n": 1, "qualified": 0.3}) for q in (0.4, 0.41))
-    yield f"$0.30/0.40={1 - usual:.2f}$ studied, so $P_M={usual:.2f}$"
-    yield f"$0.30/0.41={1 - nudged:.3f}$ studied, so $P_M={nudged:.3f}$"
-    yield f"one of {nudged - 0.25:.3f} in $P_M$, so the slope is {(nudged - 0.25) / 0.01:.1f}"
+    for p in usual, nudged:
+        yield f"{1000 * (1 - p):.0f}$ studied. The other {1000 * p:.0f} cheated, so $P_M={p:.3g}$"
+    yield f"raised $P_M$ by {nudged - usual:.3f}"
+    yield f"q$ is about {(nudged - usual) / 0.01:.1f}"
     yield f"approx{1.8 * 0.0045:.3f}$"
 
 
@@ -147,13 +148,14 @@ def failures(margin, budget):
 def margin_claims():
     yield f"{failures(0, 500_000)[0]} of the {explore.RUNS} studies"
     yield f"a tenth of the budget, {failures(0, 50_000)[0]} do"
-    yield f"rates are {plug_in_breaches(500_000):.0%} and {plug_in_breaches(50_000):.0%}"
+    yield f"{plug_in_breaches(500_000):.0%} break the cap with the full budget"
+    yield f"{plug_in_breaches(50_000):.0%} with the small one"
     margins = explore.safety_margin.controls[0].positions
     safe = [margin for margin in margins if failures(margin, 500_000) == (0, 0)]
     assert np.diff(safe) == approx(0.005) and all(any(failures(m, 50_000)) for m in margins)
     yield f"any margin from {safe[0]} to {safe[-1]}"
     yield f"once in {1 / ndtr(-2):.0f} tries"
-    yield f"by more than three about once in {round(1 / ndtr(-3), -1):.0f}"
+    yield f"A margin of three fails about once in {round(1 / ndtr(-3), -1):.0f}"
     yield f"{np.hypot(0.006, 0.008):.3f}$, like the long side"
     yield f"halves to {0.006 / 2}, and √(0.003² + 0.008²) = {np.hypot(0.003, 0.008):.4f}"
     yield f"{np.hypot(0.003, 0.004):.3f} That would take four times"
@@ -162,8 +164,8 @@ def margin_claims():
     totals = [np.hypot(*explore.error_parts(percent)) for percent in (5, 50, 95)]
     yield "errors of {:.3f}, {:.3f} and {:.3f}".format(*totals)
     rare, common = 1 / binom.sf(choose_policy.MAY_MISS, choose_policy.POPULATIONS, [0.01, 0.1])
-    yield f"fail one round of grading in {round(rare, -3):,.0f}"
-    yield f"At 90 in 100, you would fail one in {common:.0f}"
+    yield f"failures in 20 is only 1 in {round(rare, -3):,.0f}"
+    yield f"At 90 passes in 100, it is 1 in {common:.0f}"
 
 
 def memo_claims():
