@@ -159,7 +159,7 @@ QUESTIONS: dict[str, Declared] = {
         explanation="It asks what those who deserve the loan would have to pay to get it.",
     ),
     "what_worked": Question(
-        prompt="Besides raising the bar, what did it take?",
+        prompt="Besides a higher bar, what did you need to beat the target?",
         answer="Less weight on savings, but still some",
         wrong=[
             ("No weight on savings at all", "Try it. History alone cannot reach the target."),
@@ -170,8 +170,8 @@ QUESTIONS: dict[str, Declared] = {
             ),
         ],
         explanation="Here is what you could not see. History was fixed, and savings could be "
-        "padded, by some people far more than by others. Your best predictor had become your least "
-        "trustworthy one, though not a useless one.",
+        "padded, by some people far more than by others. So savings, the better predictor in the "
+        "old records, became the less trustworthy one. But they still told you something.",
     ),
     "best_buy": Question(
         prompt="The lender adds a third feature, references. Each is worth 5 points and costs you "
@@ -186,17 +186,17 @@ QUESTIONS: dict[str, Declared] = {
         "30 points from references, for 30 / 50 = 0.6.",
     ),
     "whose_reach": Question(
-        prompt="Gains differ, and you raise the bar by the typical lift. Who is now judged "
-        "differently than before anyone gamed?",
-        answer="Some of the rejected, and some of the accepted",
+        prompt="Gains differ, and you raise the bar by the typical lift. Compare your decisions "
+        "with those that you made before anyone gamed. Whose decision has changed?",
+        answer="Some who were rejected, and some who were accepted",
         wrong=[
             ("Nobody, since the errors average out", "A wrong yes does not cancel a wrong no."),
             (
-                "Some of those once rejected, and nobody else",
+                "Some who were rejected, and nobody else",
                 "Think of someone who barely passed, and has a small gain.",
             ),
             (
-                "Some of those who were once accepted, and nobody else",
+                "Some of those who were accepted before, and nobody else",
                 "Think of someone who barely failed, and has a huge gain.",
             ),
         ],
@@ -204,8 +204,8 @@ QUESTIONS: dict[str, Declared] = {
         "with small ones. Where gaming changes the order of people, no bar can change it back.",
     ),
     "retraining": Question(
-        prompt="Retraining needs no guess about costs. Why might it still lose?",
-        answer="Each refit answers the response to the previous rule",
+        prompt="Retraining needs no guess about costs. Why might it still be a poor defense?",
+        answer="It learns from how people gamed the previous rule",
         wrong=[
             ("Gaming corrupts the labels that it learns from", "Labels do not change here."),
             (
@@ -217,7 +217,8 @@ QUESTIONS: dict[str, Declared] = {
         "new rule they will show different ones. Training for the response looks ahead.",
     ),
     "same_accuracy": Question(
-        prompt="Raising the bar is about as accurate as training, but its burden is heavier. Why?",
+        prompt="Raising the bar is about as accurate as training, but it puts a heavier burden on "
+        "repayers. Why?",
         answer="It works by making repayers game too",
         wrong=[
             (

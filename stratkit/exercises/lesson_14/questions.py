@@ -183,7 +183,8 @@ QUESTIONS: dict[str, Declared] = {
         explanation="You net 0.6·d − 0.1·d². Its slope, 0.6 − 0.2·d, is zero at d = 3.",
     ),
     "why_keep_some": Question(
-        prompt="Why does the best predictor after the response still use tidiness?",
+        prompt="Take the rule that predicts best after people respond. Why does it still put some "
+        "weight on tidiness?",
         answer="A small weight on it provokes little gaming",
         wrong=[
             ("Once it is rewarded, tidiness starts to help people repay", "Its effect is still 0."),
@@ -217,7 +218,8 @@ QUESTIONS: dict[str, Declared] = {
             (0.55, "That is the error for one unit of tidiness, and everyone added two."),
         ],
         explanation="The records promise 0.8 × 2 = 1.6, and the campaign delivers 0.25 × 2 = 0.5. "
-        "The other 1.1 was owed to steadiness, which the campaign did not change.",
+        "The other 1.1 was owed to steadiness: tidier people in the records were also steadier, "
+        "but the campaign made nobody steadier.",
     ),
     "read_the_groups": Question(
         prompt="In a new town, three random groups have these means of savings, tidiness and "

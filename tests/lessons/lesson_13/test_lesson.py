@@ -21,7 +21,7 @@ from tests.classifiers.people import rule
 from tests.lessons.notebooks import cells, outcome_after_edit
 
 GIVEN = "90 110 30 0.2 0.05 0.3 0.4 0.8 0.1 9,000 150 250 20 10"
-PRICED = "Train, with `price = 0.1`"
+PRICED = "Train, with a penalty of strength 0.1"
 NOBODY, NONE, BAR, DROP, RETRAIN, TRAIN = "Nobody games", *explore.DEFENSES
 
 

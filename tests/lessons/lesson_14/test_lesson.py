@@ -50,6 +50,9 @@ def rule_claims():
     yield f"{w @ change:.2f}$ points"
     yield f"earns {2 * w @ change:.2f}"
     yield f"differ by only {EFFECTS @ change:g}"
+    for weight in 0.8, 0.4:
+        added = weight / COSTS[1]
+        yield rf"${weight}\times{added:g}={weight * added:g}$ points"
     predictive, robust, improving = explore.peaks()
     (before, after, least), (_, kept, _), (*_, most) = (
         explore.merits(np.array(a)) for a in explore.peaks()
@@ -91,6 +94,8 @@ def advice_claims():
     for target in 0.1, 1, 2.8:
         change = solvers.helpful_advice(explore.RULE, EFFECTS, COSTS, 2, target).round(1)
         yield f"| {target} | {change[0]:g} | {change[1]:zg} |"
+    assert explore.RULE @ explore.advice(2.8) > 2
+    yield f"$2.8/0.5={explore.advice(2.8)[0]:g}$ of savings"
     yield f"the other {2 - explore.RULE[0] * 2:.1f} points"
     cheap, helpful = explore.advice(0), explore.advice(1)
     yield f"add {cheap[0]:.1f} to savings and {cheap[1]:.1f} to tidiness"
@@ -157,6 +162,22 @@ def test_pooling_people_blames_the_proxy():
 def test_the_figures_advice_is_the_exercises(target):
     expected = helpful_advice.reference(explore.RULE, EFFECTS, COSTS, explore.SHORTFALL, target)
     assert explore.advice(target) == pytest.approx(expected)
+
+
+def test_the_middle_stage_is_a_blend_with_positive_multiples():
+    rng, blends = np.random.default_rng(0), 0
+    for _ in range(200):
+        effects, c, demands = rng.normal(size=(2, 4)), rng.uniform(0.5, 2, 4), rng.uniform(1, 3, 2)
+        ways = effects / c
+        ways *= (demands / np.sum(effects * ways, axis=1))[:, None]
+        if effects[1] @ ways[0] < demands[1] and effects[0] @ ways[1] < demands[0]:
+            multiples = np.linalg.solve(effects @ ways.T, demands)
+            assert (multiples > 0).all()
+            assert multiples @ ways == pytest.approx(
+                helpful_advice.reference(*effects, c, *demands)
+            )
+            blends += 1
+    assert blends > 50
 
 
 def test_lower_stakes_always_predict_better_and_improve_less():
