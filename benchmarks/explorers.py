@@ -11,6 +11,7 @@ from functools import partial
 from itertools import cycle, pairwise
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import ipywidgets
 import matplotlib.pyplot as plt
@@ -37,9 +38,9 @@ CONTROLS = ".widget-slider, .widget-toggle-buttons"
 SET_UP = """\
 %matplotlib inline
 %config InlineBackend.print_figure_kwargs = {{"bbox_inches": None}}
-from benchmarks.explorers import bare, chosen, under_interact
+from benchmarks.explorers import bare, chosen, under_interact, unprepared
 explorer = chosen(*{lessons})["{name}"]"""
-WAYS = "explorer.show()", "bare(explorer)", "under_interact(explorer)"
+WAYS = "explorer.show()", "unprepared(explorer)", "bare(explorer)", "under_interact(explorer)"
 
 # Move a control by one position. Gives the seconds until a new picture has arrived in the page,
 # and until it is decoded.
@@ -80,6 +81,15 @@ def walk(control: Control) -> list[int]:
     return path
 
 
+def unprepared(explorer: Explorer) -> None:
+    """Ours with no frame ready, as after a jump or in a quick drag over new positions.
+
+    Whatever a lesson keeps with `functools.cache` is still shared by all the ways.
+    """
+    with patch("stratkit.sliders.notebook.REMEMBERED_FRAMES", 0):
+        explorer.show()
+
+
 def under_interact(explorer: Explorer) -> None:
     """Show the same stage and draw, at the same size and resolution, in the usual way."""
 
@@ -113,13 +123,14 @@ class Timing(NamedTuple):
     """Median seconds from a key press to a decoded picture."""
 
     ours: float
+    unprepared: float
     floor: float
     interact: float
     round_trip: float  # the floor, without the decoding
 
 
 def time_control(lab: Lab, which: int, control: Control) -> Timing:
-    """The three ways take turns at every step, so that a busy moment slows them alike."""
+    """The four ways take turns at every step, so that a busy moment slows them alike."""
     outputs = [lab.output(cell) for cell in range(1, 1 + len(WAYS))]
     steps = []
     for move in pairwise(walk(control)):
@@ -128,8 +139,8 @@ def time_control(lab: Lab, which: int, control: Control) -> Timing:
             output.locator("img").scroll_into_view_if_needed()
             lab.page.wait_for_timeout(200)  # let the last step's messages drain
             times.append(output.evaluate(STEP, [CONTROLS, which, *move]))
-        (_, ours), (round_trip, floor), (_, interact) = times
-        steps.append(Timing(ours, floor, interact, round_trip))
+        (_, ours), (_, afresh), (round_trip, floor), (_, interact) = times
+        steps.append(Timing(ours, afresh, floor, interact, round_trip))
     return medians(steps[1:])
 
 
@@ -140,10 +151,11 @@ def medians(timings: list[Timing]) -> Timing:
 def compared(what: str, timing: Timing) -> Iterator[Row]:
     yield Row(f"{what}, against the floor", timing.ours, timing.floor, FLOOR_GOAL)
     yield Row(f"{what}, against `interact`", timing.ours, timing.interact, GOAL)
+    yield Row(f"{what}, unprepared, against `interact`", timing.unprepared, timing.interact)
 
 
 def rows(*lessons: str, quick: bool = False) -> Iterator[Row]:
-    """Two rows for each control, or if `quick`, for a few that are evenly spread among them."""
+    """Three rows for each control, or if `quick`, for a few that are evenly spread among them."""
     controls = [
         (name, which, control)
         for name, explorer in chosen(*lessons).items()
@@ -166,6 +178,7 @@ def rows(*lessons: str, quick: bool = False) -> Iterator[Row]:
             yield from compared(f"{name}, {control.name}", timings[-1])
     typical = medians(timings)
     yield from compared(f"The median of {len(timings)} controls", typical)
+    yield Row("The same, unprepared, against the floor", typical.unprepared, typical.floor)
     yield Row("The floor's round trip alone, before decoding", typical.round_trip)
 
 

@@ -2,11 +2,15 @@
 
 An ordinary output is saved with the notebook, so the picture outlives the kernel. A drag builds
 no backlog: a widget sends its next value, always the latest, only once the kernel is idle again.
+After a step of one position, the frame for another such step is drawn while the reader looks.
 """
 
+import asyncio
 import base64
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -20,6 +24,8 @@ from stratkit.sliders.look import BLUE
 from stratkit.sliders.scene import Frame
 
 PIXELS_PER_INCH = 96  # as CSS defines it
+REMEMBERED_FRAMES = 64  # by each panel
+DELIVERY_TIME = 0.02  # seconds in which drawing would only delay the frame that was just sent
 Output = dict[str, str]  # content by MIME type
 # ipywidgets lets one type over a selection slider's number, and then ignores what was typed.
 READ_ONLY = (
@@ -43,9 +49,9 @@ class Panel(widgets.Box):
     def __init__(
         self, render: Callable[..., Output], controls: Sequence[Control], width: int
     ) -> None:
-        self.render = render
-        self.output = render()
+        self.render = lru_cache(REMEMBERED_FRAMES)(render)
         self.inputs = {control.name: widget_for(control) for control in controls}
+        self.output = self.render(**self._values())
         self.stand_in = widgets.HTML(layout={"width": "100%", "display": "none"})
         self.views = 0
         super().__init__(
@@ -59,14 +65,18 @@ class Panel(widgets.Box):
         self.tag = f"stratkit-{self.model_id}"
         self.handle = display(self._tagged(), raw=True, display_id=True)
         self.observe(self._count_views, "_view_count")
-        for widget in self.inputs.values():
-            widget.observe(self._update, "value")
+        for control in controls:
+            self.inputs[control.name].observe(self._update, "value")
+            self.inputs[control.name].observe(partial(self._expect_next_step, control), "index")
 
     def __repr__(self) -> str:
         return HOW_TO_REVIVE  # shown where there is no kernel
 
+    def _values(self) -> dict[str, Any]:
+        return {name: widget.value for name, widget in self.inputs.items()}
+
     def _update(self, change: object) -> None:
-        values = {name: widget.value for name, widget in self.inputs.items()}
+        values = self._values()
         try:
             self.output = self.render(**values)
         except Exception:  # left to ipywidgets, it would go to a log that nobody has open
@@ -74,6 +84,17 @@ class Panel(widgets.Box):
             self.output = {"text/html": f"<pre>{escape(text)}</pre>", "text/plain": text}
         self.handle.update(self._tagged(), raw=True)
         self._fill_stand_in()
+
+    def _expect_next_step(self, control: Control, change: Any) -> None:
+        step = change.new - change.old
+        if abs(step) == 1 and 0 <= change.new + step < len(control.positions):
+            values = self._values() | {control.name: control.positions[change.new + step]}
+            with suppress(RuntimeError):  # a kernel may have no event loop
+                asyncio.get_running_loop().call_later(DELIVERY_TIME, self._draw_ahead, values)
+
+    def _draw_ahead(self, values: dict[str, Any]) -> None:
+        with suppress(Exception):  # it is shown if the reader does go there
+            self.render(**values)
 
     def _tagged(self) -> Output:
         html = f'<div class="{self.tag}">{self.output["text/html"]}</div>'
@@ -115,6 +136,8 @@ def _output(frame: Frame, alt: str, width: int, height: int) -> Output:
         f'<p style="margin:6px 0;padding:2px 10px;border-left:3px solid {BLUE};'
         f'line-height:1.5;text-align:left">{readout}</p></div>'
     )
+    # A single θ would double the memory of the whole string, picture and all, in every copy.
+    html = html.encode("ascii", "xmlcharrefreplace").decode()
     return {"text/html": html, "text/plain": f"{alt}\n{frame.readout}"}
 
 

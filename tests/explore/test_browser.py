@@ -35,6 +35,14 @@ BURST = """(handle, moves) => {
 EXECUTE = """code => {
     jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code})
 }"""
+OUTCOME = """async code => {
+    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel
+    return (await kernel.requestExecute({code}).done).content.status
+}"""
+AWAIT_NEXT_STEP = """\
+import asyncio
+async with asyncio.timeout(30):
+    while drawn != [0, 1, 2]: await asyncio.sleep(0.01)"""
 BUSY_UNTIL_TOLD = "import os\nwhile not os.path.exists('go on'): time.sleep(0.01)"
 DEAF_LOOP = "while True:\n    try: time.sleep(1)\n    except: pass"
 
@@ -105,6 +113,16 @@ def test_a_burst_skips_frames_and_a_failure_shows(lab):
     expect(output).to_contain_text("ZeroDivisionError")
     handle(output).press("ArrowLeft")
     expect(output.locator("img")).to_have_attribute("alt", 'A "plain" <figure>')
+
+
+def test_the_next_step_is_drawn_before_it_is_taken(lab):
+    output = lab.output(2)
+    handle(output).press("ArrowRight")
+    expect(output).to_contain_text("is 1, frame 2,")
+    assert lab.page.evaluate(OUTCOME, AWAIT_NEXT_STEP) == "ok"
+    expect(output).to_contain_text("is 1, frame 2,")
+    handle(output).press("ArrowRight")
+    expect(output).to_contain_text("is 2, frame 3,")
 
 
 def test_a_narrow_window_cuts_nothing(lab):
