@@ -127,23 +127,29 @@ def _is_variable(name: str, notebook: dict[str, Any]) -> bool:
 @lru_cache(maxsize=64)
 def _on_source(code: CodeType) -> tuple[str, list[str]]:
     """A remark on the function's source, and the names that it takes from outside."""
-    try:
-        # Not inspect.getsource, which searches every loaded module and would slow the grader.
-        lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
-        function = ast.parse(textwrap.dedent("".join(inspect.getblock(lines)))).body[0]
-    except Exception:  # source that is missing or out of date must never fail an answer
+    if not (function := _definition(code)):
         return "", []
-    if not isinstance(function, ast.FunctionDef):
-        return "", []
-    for loop in (node for node in ast.walk(function) if isinstance(node, ast.For | ast.While)):
-        can_repeat = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
-        if isinstance(loop.body[-1], ast.Return) and not can_repeat:
+    nodes = list(ast.walk(function))
+    for loop in (node for node in nodes if isinstance(node, ast.For | ast.While)):
+        ends_in_return = isinstance(loop.body[-1], ast.Return)
+        if ends_in_return and not any(isinstance(node, ast.Continue) for node in ast.walk(loop)):
             return "Your `return` is inside a loop, which therefore stops in its first pass.", []
-    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
     unused = [f"`{each.arg}`" for each in function.args.args if each.arg not in used]
     listed = " or ".join(", ".join(unused).rsplit(", ", 1))
     remark = f"{UNUSED} {listed}. Should it?" if unused else ""
     return remark, sorted(used - set(_locals(code)))
+
+
+def _definition(code: CodeType) -> ast.FunctionDef | None:
+    """The function's `def`. Source that is missing or out of date must never fail an answer."""
+    try:
+        # Not inspect.getsource, which searches every loaded module and would slow the grader.
+        lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+        function = ast.parse(textwrap.dedent("".join(inspect.getblock(lines)))).body[0]
+    except Exception:
+        return None
+    return function if isinstance(function, ast.FunctionDef) else None
 
 
 def _locals(code: CodeType) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -113,24 +113,28 @@ class AnswerKey:
         unlucky = all(results[i].kind == "value" for i in reasons)
         if not reasons or (unlucky and len(reasons) <= self.exercise.may_miss):
             return self._credited(results) if self.exercise.credit else Verdict("correct")
+        return self._failed(results, reasons)
 
+    def _failed(self, results: Sequence[Result], reasons: dict[int, str]) -> Verdict:
+        """Explain the smallest of the cases that failed. `reasons` has them all, by index."""
         inputs = {i: to_plain(public(self.cases[i])) for i in reasons}
         shown = list(reasons)
         if allowed := self.exercise.may_miss:  # a miss may be bad luck, but a crash never is
             shown = [i for i in reasons if results[i].kind != "value"] or shown
         smallest = min(shown, key=lambda i: len(list(leaves(inputs[i]))))
         result, crashed = results[smallest], results[smallest].kind != "value"
+        reason = reasons[smallest]
         if allowed and not crashed:
             tally = f"You missed {len(reasons)} of {len(results)} cases; the limit is {allowed}."
-            reasons[smallest] = f"{tally} Here is one. {reasons[smallest]}"
+            reason = f"{tally} Here is one. {reason}"
         mistake = self._known_mistake(results)
         if not mistake:
-            reasons[smallest] = f"{reasons[smallest]}\n{self._advice(result, results)}"
+            reason += f"\n{self._advice(result, reasons, results)}"
         elif result.remark.startswith(advice.UNUSED):  # it may be the cause behind the match
-            reasons[smallest] = f"{reasons[smallest]}\n{result.remark}"
+            reason += f"\n{result.remark}"
         return Verdict(
             outcome="crashed" if crashed else "wrong",
-            reason=reasons[smallest].strip(),
+            reason=reason.strip(),
             mistake=mistake.name if mistake else "",
             diagnosis=mistake.diagnosis if mistake else "",
             inputs=inputs[smallest],
@@ -170,7 +174,7 @@ class AnswerKey:
                 return mistake
         return None
 
-    def _advice(self, shown: Result, results: Sequence[Result]) -> str:
+    def _advice(self, shown: Result, failed: Collection[int], results: Sequence[Result]) -> str:
         """General help, for an answer that matches no known mistake."""
         if shown.kind != "value":
             return advice.on_error(str(shown.value))
@@ -183,7 +187,7 @@ class AnswerKey:
             return not any(map(self._difference, values, self.expected, self.cases))
 
         got, inputs = [result.value for result in results], list(map(public, self.cases))
-        right = [not self._fault(i, result) for i, result in enumerate(results)]
+        right = [i not in failed for i in range(len(results))]
         pattern = advice.on_results(got, self.expected, inputs, right, passes)
         return f"{pattern} {shown.remark}".strip()
 
@@ -248,6 +252,11 @@ def rounds(exercise: Exercise, seeds: Sequence[str], edges: bool = False) -> lis
     """
     kinds = (False, True) if edges else (False,)
     return [AnswerKey(exercise, seed, kind) for seed in seeds for kind in kinds]
+
+
+def all_rounds(exercise: Exercise, seed: str = VISIBLE_SEED) -> list[AnswerKey]:
+    """The ordinary cases, and the edge cases if the exercise has any."""
+    return rounds(exercise, [seed], edges=bool(exercise.edge_cases))
 
 
 def check(keys: Sequence[AnswerKey], answer: Callable[..., Any], watch: bool = True) -> Verdict:

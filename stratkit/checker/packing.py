@@ -3,7 +3,7 @@
 The code that a check cannot do without, such as a `call`, is named in a public module.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from stratkit.checker.calling import Recorded, Result
 from stratkit.checker.compare import Comparison, any_order, close
 from stratkit.checker.exercise import Exercise, Mistake, in_order
-from stratkit.checker.judging import AnswerKey
+from stratkit.checker.judging import AnswerKey, all_rounds
 from stratkit.checker.plain import Case, to_plain
 
 Json = dict[str, Any]
@@ -20,33 +20,49 @@ AS_THEY_ARE = ("name", "title", "hints", "may_use", "curve", "may_miss", "second
 
 def pack(exercise: Exercise, public: Mapping[str, Any]) -> Json:
     """`public` holds the public module's names. Raises ValueError if the check needs others."""
-    tolerance = getattr(exercise.compare, "tolerance", None)
-    code = {part: getattr(exercise, part) for part in ("call", "compare", "oracle", "credit")}
-    if tolerance or exercise.compare is any_order:
-        del code["compare"]
-    code = {part: function for part, function in code.items() if function not in (None, in_order)}
     names = {id(value): name for name, value in public.items()}
-    for part, function in code.items():
+    # A mistake that only a private signature recognizes is left out.
+    mistakes = [m for m in exercise.mistakes if not m.signature or id(m.signature) in names]
+    _, rtol = _tolerance(exercise)
+    return {name: getattr(exercise, name) for name in AS_THEY_ARE} | {
+        "code": _named_code(exercise, names),
+        "rtol": rtol,
+        "mistakes": [
+            (m.diagnosis, m.edge, names[id(m.signature)] if m.signature else None) for m in mistakes
+        ],
+        "rows": [row for key in all_rounds(exercise) for row in _rows(key, mistakes)],
+    }
+
+
+def _tolerance(exercise: Exercise) -> tuple[Any, float | None]:
+    """The `atol` and `rtol` of a comparison that `close` made. Any other has neither."""
+    return getattr(exercise.compare, "tolerance", (None, None))
+
+
+def _named_code(exercise: Exercise, names: Mapping[int, str]) -> dict[str, str]:
+    """The public name of each function that the check needs, and that stratkit does not supply."""
+    code = {}
+    for part in ("call", "compare", "oracle", "credit"):
+        function = getattr(exercise, part)
+        if function in (None, in_order, any_order) or hasattr(function, "tolerance"):
+            continue
         if id(function) not in names:
             raise ValueError(f"students' notebooks need its `{part}`, which is not public")
-    mistakes = [m for m in exercise.mistakes if not m.signature or id(m.signature) in names]
+        code[part] = names[id(function)]
+    return code
 
-    rows = []
-    for edges in (False, True) if exercise.edge_cases else (False,):
-        key = AnswerKey(exercise, edges=edges)
-        for i, (case, expected) in enumerate(zip(key.cases, key.expected, strict=True)):
-            atol = tolerance and (tolerance[0](case) if callable(tolerance[0]) else tolerance[0])
-            wrong = [key.result_of(mistake.implementation, i)[:2] for mistake in mistakes]
-            row = {"edges": edges, "case": _tagged(case), "atol": to_plain(atol)}
-            rows.append(row | {"results": [("value", expected), *wrong]})
-    return {name: getattr(exercise, name) for name in AS_THEY_ARE} | {
-        "code": {part: names[id(function)] for part, function in code.items()},
-        "rtol": tolerance and tolerance[1],
-        "mistakes": [
-            (m.diagnosis, m.edge, m.signature and names[id(m.signature)]) for m in mistakes
-        ],
-        "rows": rows,
-    }
+
+def _rows(key: AnswerKey, mistakes: Sequence[Mistake]) -> Iterator[Json]:
+    """Each case, with its tolerance and its results: the reference's, then each mistake's."""
+    atol, _ = _tolerance(key.exercise)
+    for i, case in enumerate(key.cases):
+        wrong = [key.result_of(mistake.implementation, i) for mistake in mistakes]
+        yield {
+            "edges": key.edges,
+            "case": _tagged(case),
+            "atol": to_plain(atol(case) if callable(atol) else atol),
+            "results": [("value", key.expected[i]), *((each.kind, each.value) for each in wrong)],
+        }
 
 
 def unpack(packed: Json, public: Mapping[str, Any]) -> Exercise:

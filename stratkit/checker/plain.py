@@ -23,7 +23,7 @@ def to_plain(value: Any, level: int = 0) -> Plain:
     """Copy `value` into built-in types, so that no method of the original is trusted later."""
     if level > MOST_LEVELS:
         raise NotPlain(f"a collection nested more than {MOST_LEVELS} deep")
-    if value is None or isinstance(value, bool):
+    if value is None or type(value) in (bool, float):
         return value
     if isinstance(value, str):
         return str.__str__(value)
