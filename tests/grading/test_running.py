@@ -214,8 +214,8 @@ from stratkit.exercises import Tutor
 def right(ask): return ask(x=4) / 4
 def greedy(ask): return ask(1), ask(2), ask(3)
 guess = Exercise("agents_risk", "", print, print, (), (), oracle=print)
-Tutor._check(None, guess, right, False)
-Tutor._check(None, guess, greedy, True)
+Tutor._check(guess, right, False)
+Tutor._check(guess, greedy, True)
 """
     with empty_sandbox(launcher, lesson) as box:
         checks = []

@@ -18,8 +18,6 @@ from stratkit.grading.running.confinement import Confinement
 from stratkit.grading.running.shell import Shell
 from stratkit.grading.running.student_process import Child
 
-PRELOADED = ["from scipy import integrate, optimize, special, stats", "import matplotlib.pyplot"]
-PRELOADED += ["import multiprocessing.heap, multiprocessing.synchronize"]  # for `pools`
 PR_SET_CHILD_SUBREAPER = 36
 SETTINGS_BYTES = 2**20
 
@@ -28,14 +26,11 @@ def main(settings: str = "") -> None:
     """Where there is no forking, this process is given the settings, and is itself the child."""
     Shell.instance()
     if settings:
-        confinement = _prepare(settings)
-        Child(os.dup(0), os.dup(1)).serve(confinement)
-    _preload(PRELOADED)
+        Child(os.dup(0), os.dup(1)).serve(_prepare(settings))
+    _preload(["from scipy import integrate, optimize, special, stats"])
     with suppress(ConnectionError):
         _fork_keepers(socket.socket(fileno=os.dup(0)))
-    with suppress(ChildProcessError):  # raised when no keeper is left
-        while True:
-            os.wait()
+    psutil.wait_procs(psutil.Process().children())
     os._exit(0)  # there is nothing to save, and unloading SciPy takes a while
 
 
@@ -56,11 +51,9 @@ def _preload(sources: list[str]) -> None:
 
 def _fork_keepers(grader: socket.socket) -> None:
     """A keeper too returns from here, when the grader is done with it."""
-    while True:
-        settings, sockets, *_ = socket.recv_fds(grader, SETTINGS_BYTES, 1)
-        if not sockets:
-            return
-        with socket.socket(fileno=sockets[0]) as its_own:
+    while (request := socket.recv_fds(grader, SETTINGS_BYTES, 1))[0]:
+        settings, [descriptor], *_ = request
+        with socket.socket(fileno=descriptor) as its_own:
             if os.fork() == 0:
                 grader.close()
                 return _keep(its_own, _prepare(settings))

@@ -55,13 +55,13 @@ class Launcher:
     def __init__(self, warm_up: Iterable[str] = (), private: Iterable[Path] = ()) -> None:
         self.prepare(warm_up, private)
         self._closed = False
-        self._sockets: list[socket.socket] = []  # to the fork server, then to each of its keepers
+        self._sockets: list[socket.socket] = []  # to the fork server and to each of its keepers
         self._idle: SimpleQueue[socket.socket] = SimpleQueue()
         self._server: subprocess.Popen[bytes] | None = None
         # Forking after NumPy is loaded is safe on Linux alone.
         if sys.platform == "linux" and os.environ.get("STRATKIT_START_METHOD") != "spawn":
-            ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            self._sockets.append(ours)
+            self._to_server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            self._sockets.append(self._to_server)
             with theirs:
                 self._server = _python(stdin=theirs, stdout=subprocess.DEVNULL)
 
@@ -90,7 +90,7 @@ class Launcher:
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._sockets.append(ours)
         with theirs:
-            socket.send_fds(self._sockets[0], [self._settings.encode()], [theirs.fileno()])
+            socket.send_fds(self._to_server, [self._settings.encode()], [theirs.fileno()])
         return ours
 
     @contextmanager

@@ -5,9 +5,11 @@ secret case could leave it there for a later run to print. Forked processes can 
 has no name, so they get one of those.
 """
 
+import _multiprocessing
 import ctypes
 import mmap
 import os
+from multiprocessing import heap, synchronize
 from typing import Any
 
 UNWATCHED = True  # an answer may start a pool
@@ -22,8 +24,6 @@ class _NamelessSemaphores:
 
     @staticmethod
     def SemLock(kind: int, value: int, most: int, *_: Any) -> Any:
-        import _multiprocessing
-
         _in_use.append(memory := mmap.mmap(-1, SEMAPHORE_BYTES))
         address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
         ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value)
@@ -31,8 +31,6 @@ class _NamelessSemaphores:
 
 
 def allow() -> None:
-    from multiprocessing import heap, synchronize
-
     vars(synchronize)["_multiprocessing"] = _NamelessSemaphores
     heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
     vars(os).update(cpu_count=lambda: WORKERS, process_cpu_count=lambda: WORKERS)

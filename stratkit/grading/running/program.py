@@ -34,13 +34,7 @@ class Ran(NamedTuple):
     credit: float | None = None  # the points claimed by its last value, were it a test
 
 
-def program(work: Work, hidden: bool = False) -> list[Step]:
-    """With `hidden`, the test cells have their hidden tests."""
-    whole = work.lesson.hidden if hidden else {}
-    return [step._replace(source=whole.get(step.name, step.source)) for step in _steps(work)]
-
-
-def _steps(work: Work) -> Iterator[Step]:
+def program(work: Work) -> Iterator[Step]:
     lesson, missing = work.lesson, _missing(work)
     first = next((cell for cell in work.cells if cell.kind == "code"), None)
     for cell in lesson.graded.values():  # the set-up cell may have been moved or deleted

@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -70,7 +70,7 @@ class Sandbox:
     def __init__(self, started: Started, talker: ThreadPoolExecutor, lesson: Lesson) -> None:
         self._process, self._requests, self._replies = started
         self._talker = talker  # reads and writes may block, so another thread does them
-        self._messages = 0
+        self._messages = 0  # queries to an oracle
         self._oracle_seconds = self._charged = 0.0
         self._seconds, self._memory = lesson.seconds, lesson.memory  # the time is for one cell
         self._seconds_left = limits.RUN_CELLS * lesson.seconds
@@ -94,9 +94,9 @@ class Sandbox:
 
     def _ran_or_check(self, reply: Any) -> Ran | Check:
         if reply[0] == "check":
-            return Check(str(reply[1]), bool(reply[2]), _answer(reply[3:]))
+            return Check(str(reply[1]), bool(reply[2]), _answer(reply[3]))
         _, *texts, pictures, credit = reply
-        error, printed, stderr = (clean(str(x)[: limits.PRINTED_CHARACTERS]) for x in texts)
+        error, printed, stderr = (_short(text, limits.PRINTED_CHARACTERS) for text in texts)
         self._room -= len(printed) + sum(map(len, pictures))
         if self._room < 0:
             printed, pictures = "[There was too much output to keep.]", []
@@ -105,9 +105,8 @@ class Sandbox:
 
     def find(self, exercise: str, function: str) -> Answer | None:
         """The function that now has this name."""
-        return self._request(
-            ("find", exercise, function), self._seconds, lambda r: r and _answer(r)
-        )
+        request = ("find", exercise, function)
+        return self._request(request, self._seconds, lambda found: found and _answer(found))
 
     def call(self, answer: Answer, key: AnswerKey) -> list[Result]:
         """The student's result on each of the key's cases."""
@@ -151,26 +150,30 @@ class Sandbox:
             except (OSError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
                 raise Stopped(ENDED) from None
 
-        started, idle, first, last = time.monotonic(), 0.0, None, 0.0
-        conversation, messages = self._talker.submit(converse), self._messages
-        self._charged = 0.0
+        conversation = self._talker.submit(converse)
+        self._watch(conversation, seconds)
+        return conversation.result()
+
+    def _watch(self, conversation: Future[Any], seconds: float) -> None:
+        """Sleeping is charged like computing. Waiting for a processor or for the grader is not."""
+        started, messages = time.monotonic(), self._messages
+        self._charged, asleep, first_cpu, last_cpu = 0.0, 0.0, None, 0.0
         while not wait([conversation], POLL_SECONDS).done:
             members = family(self._process)  # on Windows the first is often a mere launcher
             cpu, memory, running = _usage(members)
             cpu += self._oracle_seconds
-            first = cpu if first is None else first
-            # Sleeping is charged like computing. Waiting for a processor or for the grader is not.
-            is_busy = running if TELLS_SLEEP else cpu > last + POLL_SECONDS / 5
+            first_cpu = cpu if first_cpu is None else first_cpu
+            is_busy = running if TELLS_SLEEP else cpu > last_cpu + POLL_SECONDS / 5
             if not is_busy and messages == self._messages:
-                idle += POLL_SECONDS
-            messages, last, self._charged = self._messages, cpu, cpu - first + idle
+                asleep += POLL_SECONDS
+            messages, last_cpu = self._messages, cpu
+            self._charged = cpu - first_cpu + asleep
             if self._charged > seconds:
                 raise Stopped(f"Your code was stopped after {seconds:g} s. Does every loop end?")
             if memory > self._memory or len(members) > limits.PROCESSES:
                 raise Stopped("Your code was stopped for using too much memory or many processes.")
             if time.monotonic() - started > limits.WALL_FACTOR * seconds:
                 raise NeedsAttention("the machine was too busy to time this work; grade it again")
-        return conversation.result()
 
 
 def _usage(processes: list[psutil.Process]) -> tuple[float, int, bool]:
@@ -197,5 +200,5 @@ def _result(entry: Any) -> Result:
     return Result(kind, value, _short(line), _short(printed), _short(remark))
 
 
-def _short(text: Any) -> str:
-    return clean(str(text)[:MOST_PRINTED])
+def _short(text: Any, most: int = MOST_PRINTED) -> str:
+    return clean(str(text)[:most])

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from stratkit.checker.judging import VISIBLE_SEED, AnswerKey, Outcome, Verdict
+from stratkit.checker.judging import VISIBLE_SEED, Outcome, Verdict, all_rounds
 from stratkit.checker.score_sheet import Call, Item
 from stratkit.errors import UserError
 from stratkit.grading.intake.work import Work
@@ -17,10 +17,12 @@ ON_HIDDEN_DATA = "On the hidden data, your answer earns {:.0%} of the points."
 FAILED_HIDDEN_TEST = "Your answer passes the tests that you can see, but not the hidden ones."
 PASSED_WHEN_SAVED = "it passed in the saved notebook, but not when the notebook is run from the top"
 LACKING_IN_SECRET = "on a secret case, the code needs a package or something that is withheld"
+STOPPED_EARLY = "the cell that defines {} stopped early ({})"
 CHECK_FAILED = "the check itself failed on this answer ({})"
 OVER_A_LIMIT = "training passed the grader's limit on time or memory"
 NO_RESULT_IN_SECRET = "on the hidden data, training failed or passed the limit on time or memory"
 EARNING = ("correct", "partly correct")
+STUDENTS_OWN = ("SyntaxError", "IndentationError", "TabError", "NotImplementedError")
 IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 WITHHELD = ("PermissionError", "EOFError", "urllib.error.URLError")  # files, keyboard and network
 
@@ -53,16 +55,12 @@ class Scorer:
         self._secret = self._keys(secret_seed) if secret_seed else {}
 
     def _keys(self, seed: str) -> Keys:
-        return {
-            (name, edges): AnswerKey(exercise, seed, edges)
-            for name, exercise in self.lesson.exercises.items()
-            for edges in ((False, True) if exercise.edge_cases else (False,))
-        }
+        exercises = self.lesson.exercises.items()
+        return {(name, k.edges): k for name, each in exercises for k in all_rounds(each, seed)}
 
     def score(self, work: Work, launcher: Launcher) -> Scored:
         items = [item for item in self.lesson.items.values() if not item.by_hand]
         sitting = Sitting(work, launcher, self._visible, self._secret)
-        sitting.run([call for item in items for call in item.calls])
         has_hidden = any(item.name in self.lesson.hidden for item in items)
         marker = _Marker(work, sitting, sitting.with_hidden_tests() if has_hidden else {})
         return Scored({item.name: marker.mark(item) for item in items}, marker.own)
@@ -72,40 +70,40 @@ class _Marker:
     def __init__(self, work: Work, sitting: Sitting, hidden: dict[str, Ran]) -> None:
         self._work, self._sitting, self._hidden = work, sitting, hidden
         self._saved = work.passed_when_saved()
-        steps = list(zip(sitting.steps, sitting.ran, sitting.checked, strict=True))
-        self.own = {step.position: ran for step, ran, _ in steps if step.position is not None}
-        self._set_up = next((ran for step, ran, _ in steps if step.is_set_up), Ran())
-        self._tests = {step.name: (ran, checked) for step, ran, checked in steps}
+        steps = sitting.ran.items()
+        self.own = {step.position: ran for step, ran in steps if step.position is not None}
+        self._set_up = next((ran for step, ran in steps if step.is_set_up), Ran())
+        self._tests = {step.name: ran for step, ran in steps}
 
     def mark(self, item: Item) -> Mark:
-        ran, checked = self._tests.get(item.name, (Ran(), []))
-        # A test may also call the tutor from a loop or a function.
-        for call in [*item.calls, *(Call(name, edges, name) for name, edges, _ in checked)]:
+        for call in [*item.calls, *self._sitting.calls_from(item.name)]:
             if failure := self._failure(call):
                 is_alone = len(item.calls) == 1 and not item.tests
                 score = failure.verdict.points(item.points) if is_alone else 0.0
                 return failure._replace(score=None if failure.doubt else score)
-        if not item.tests:
-            return Mark(item.points, CORRECT)
+        return self._own_tests(item) if item.tests else Mark(item.points, CORRECT)
 
-        visible = self._tested(item, ran)
+    def _own_tests(self, item: Item) -> Mark:
+        """The hidden tests give the score, and the visible ones the words."""
+        ran = self._tests.get(item.name, Ran())
+        _, visible = self._tested(item, ran)
         whole = self._hidden[item.name] if item.name in self._work.lesson.hidden else ran
         score, verdict = self._tested(item, whole)
         if verdict == CORRECT:
             return Mark(score, verdict)
-        if visible[1] == CORRECT:
+        if visible == CORRECT:
             outcome: Outcome = "partly correct" if score else "wrong"
             return Mark(score, Verdict(outcome, FAILED_HIDDEN_TEST, share=verdict.share), verdict)
         doubt = self._lacking(ran.error) or self._passed_test(item, ran)
-        return Mark(None if doubt else score, visible[1], None if whole is ran else verdict, doubt)
+        return Mark(None if doubt else score, visible, None if whole is ran else verdict, doubt)
 
     def _failure(self, call: Call) -> Mark | None:
         """None if any candidate passes. Otherwise the first explains, as it did in the notebook."""
         has_credit = bool(self._work.lesson.exercises[call.exercise].credit)
         attempts, failures = self._sitting.attempts(call), []
-        any_earns = any(each.verdict(call.edges).outcome in EARNING for each in attempts)
+        any_earns = any(each.visible[call.edges].outcome in EARNING for each in attempts)
         for attempt in attempts:
-            verdict = attempt.verdict(call.edges)
+            verdict = attempt.visible[call.edges]
             # A model that earns nothing on the practice data may still earn on the hidden data.
             if verdict.outcome not in EARNING and (any_earns or not verdict.is_credited):
                 failures.append(Mark(0.0, verdict))
@@ -137,24 +135,20 @@ class _Marker:
 
     def _with_doubt(self, call: Call, mark: Mark) -> Mark:
         """Say if the failure may come from how the notebook was run here."""
-        if self._set_up.error:  # so no check was heard, and imports may be missing
-            return mark._replace(
-                doubt=f"the set-up cell failed ({_first_line(self._set_up.error)})"
-            )
+        if error := self._set_up.error:  # so no check was heard, and imports may be missing
+            return mark._replace(doubt=f"the set-up cell failed ({_first_line(error)})")
         if mark.secret:
             is_lacking = mark.secret.reason.startswith(IMPORT_ERRORS + WITHHELD)
             return mark._replace(doubt=LACKING_IN_SECRET if is_lacking else "")
         doubt = self._lacking(mark.verdict.reason)
-        errors = [self.own[i].error for i in self._work.defining(call.function) if i in self.own]
-        if errors and errors[-1] and mark.verdict.outcome == "not attempted":
-            mark = Mark(0.0, Verdict("crashed", errors[-1]))
-            if not errors[-1].startswith(
-                ("SyntaxError", "IndentationError", "TabError", "NotImpl")
-            ):
-                doubt = f"the cell that defines {call.function} stopped early"
-                doubt += f" ({_first_line(errors[-1])})"
-        elif errors and errors[-1].startswith(IMPORT_ERRORS + WITHHELD):
-            doubt = self._lacking(errors[-1])
+        cells = [self.own[i] for i in self._work.defining(call.function) if i in self.own]
+        error = cells[-1].error if cells else ""  # of the cell that defines the function
+        if error and mark.verdict.outcome == "not attempted":
+            mark = Mark(0.0, Verdict("crashed", error))
+            if not error.startswith(STUDENTS_OWN):
+                doubt = STOPPED_EARLY.format(call.function, _first_line(error))
+        elif error.startswith(IMPORT_ERRORS + WITHHELD):
+            doubt = self._lacking(error)
         if not doubt and call[:2] in self._saved:
             doubt = f"{PASSED_WHEN_SAVED} ({_first_line(mark.verdict.reason) or 'not defined'})"
         return mark._replace(doubt=doubt)
@@ -175,13 +169,13 @@ class _Marker:
 
     def _lacking(self, error: str) -> str:
         """A doubt, if the error may come from an import or a cell that failed only here."""
-        errors = [error, *(ran.error for ran in self._sitting.ran if error.startswith("NameError"))]
-        for each in errors:
+        others = [ran.error for ran in self._sitting.ran.values() if error.startswith("NameError")]
+        for each in [error, *others]:
             if each.startswith(IMPORT_ERRORS):
                 return f"an import failed ({_first_line(each)})"
             if each.startswith(WITHHELD):
                 return f"the code needs something that the grader withholds ({_first_line(each)})"
-        if any(each.startswith("Stopped") for each in errors[1:]):
+        if any(each.startswith("Stopped") for each in others):
             return f"a cell that hung or ended Python was left out ({_first_line(error)})"
         return ""
 

@@ -1,10 +1,10 @@
 """IPython without a kernel around it. It keeps what a cell prints, shows and raises."""
 
-import base64
 import subprocess
 import sys
 import tempfile
 import warnings
+from base64 import b64encode
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from IPython.extensions.storemagic import StoreMagics
 from traitlets.config import Config
 
 from stratkit.checker.calling import message_of, students_line
+from stratkit.checker.cells import pictures_in
 from stratkit.checker.printed import Printed
 from stratkit.checker.score_sheet import credit_in
 from stratkit.grading import limits
@@ -32,13 +33,11 @@ SETTINGS = {
 
 class _Displays(DisplayPublisher):
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
-        kind = next((kind for kind in ("image/png", "image/jpeg") if kind in data), None)
-        if kind is None:
-            print(data.get("text/plain", ""))
+        texts = {k: b64encode(v).decode() if isinstance(v, bytes) else v for k, v in data.items()}
+        if pictures := pictures_in(texts):
+            Shell.instance().pictures += pictures
         else:
-            image = data[kind]
-            image = image if isinstance(image, str) else base64.b64encode(image).decode()
-            Shell.instance().pictures.append(f"data:{kind};base64,{''.join(image.split())}")
+            print(data.get("text/plain", ""))
 
     def clear_output(self, wait: bool = False) -> None:
         Shell.instance().pictures.clear()
@@ -80,6 +79,7 @@ class Shell(InteractiveShell):
 
     def run(self, source: str) -> Ran:
         self.pictures, self._error = [], None
+        self.autoawait = "await" in source or "async" in source  # it compiles each cell twice
         # A warning is no failure, though nbgrader takes all else on stderr for one.
         warnings.showwarning = lambda message, kind, *_: print(f"{kind.__name__}: {message}")  # type: ignore[misc, assignment]
         with redirect_stdout(self._stdout), redirect_stderr(self._stderr):
@@ -91,11 +91,6 @@ class Shell(InteractiveShell):
         with suppress(Exception):
             credit = credit_in(result.result)
         return Ran(message, self._stdout.take(), self._stderr.take(), tuple(self.pictures), credit)
-
-    def should_run_async(self, raw_cell: str, **more: Any) -> bool:
-        """Spare most cells the compilation by which IPython finds out."""
-        has_keyword = "await" in raw_cell or "async" in raw_cell
-        return has_keyword and super().should_run_async(raw_cell, **more)
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         """Also hears of an error inside a magic such as `%%capture`."""

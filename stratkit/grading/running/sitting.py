@@ -1,9 +1,12 @@
 """Run one notebook, and judge the answers in it. Only this process knows the expected results."""
 
+import math
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
 
 from stratkit.checker.judging import AnswerKey, Verdict
 from stratkit.checker.score_sheet import Call
@@ -18,131 +21,123 @@ CORRECT = Verdict("correct")
 # Judging runs the reference with the process's stdout and warning filters swapped out.
 JUDGING = threading.Lock()
 Keys = Mapping[tuple[str, bool], AnswerKey]  # by exercise, and whether of the edge cases
+Verdicts = tuple[Verdict, Verdict]  # by `edges`: on the ordinary cases, and on the edge cases too
 T = TypeVar("T")
 
 
-class Attempt(NamedTuple):
+@dataclass(eq=False)
+class Attempt:
     """A function that was given to a check, or was found at the notebook's end."""
 
     call: Call  # names a function only if it was found at the end
-    turn: int  # how many checks came before
+    cell: str  # the grade id of the instructor's cell that made the check, if one did
     answer: Answer
-    verdicts: tuple[Verdict, ...]  # on the visible cases: ordinary, then with the edge cases
-
-    def verdict(self, edges: bool) -> Verdict:
-        return self.verdicts[edges]
+    visible: Verdicts
+    secret: dict[bool, Verdict] = field(default_factory=dict)  # by `edges`, once it is known
 
 
 class Sitting:
-    """After `run`, `ran` has what came of each step, and `attempts` the candidates for a check."""
+    """Runs the work. `ran` has what came of each step, and `attempts` what a check may score."""
 
     def __init__(self, work: Work, launcher: Launcher, visible: Keys, secret: Keys) -> None:
         self._work, self._launcher, self._visible, self._secret = work, launcher, visible, secret
         self._fatal: dict[object, str] = {}  # what hung or killed a process; never run again
         self._passed: set[tuple[int, AnswerKey]] = set()  # in the present process
-        self._in_secret: dict[tuple[str, int, bool, bool], Verdict] = {}
-        self.steps = program(work)
-        self.ran: list[Ran] = []
-        self.checked: list[list[Check]] = []  # by step
-        self._attempts: dict[str, list[Attempt]] = {}
-
-    def run(self, calls: Sequence[Call]) -> None:
-        """All text that a student may be shown is made here, before any secret case is sent."""
-
-        def top_to_bottom(box: Sandbox) -> None:
-            self.ran, self.checked, self._attempts = [], [], {}
-
-            def judge(check: Check) -> None:
-                self._attempt(box, Call(check.exercise, check.edges, ""), check.answer)
-                self.checked[-1].append(check)
-
-            for step in self.steps:
-                self.checked.append([])
-                self.ran.append(self._cell(box, step, judge))
-            for call in {call.exercise: call for call in calls}.values():
-                if found := self._guarded(call, box.find, call.exercise, call.function):
-                    self._at_the_end(box, call, found)
-            fatal = dict(self._fatal)
-            with suppress(Stopped):  # whatever is left is taken singly, by `in_secret`
-                for call in calls:
-                    self._secret_in_passing(box, call)
-            self._fatal = fatal  # a failure this far from its check proves nothing
-
-        self._until_it_survives(top_to_bottom)
+        self._steps = list(program(work))
+        self.ran: dict[Step, Ran] = {}
+        self._attempts: list[Attempt] = []  # every check in turn, then the notebook's end
+        self._until_it_survives(self._top_to_bottom)
 
     def attempts(self, call: Call) -> list[Attempt]:
         """The last of this very check, the exercise's last check, and the notebook's end."""
-        every = self._attempts.get(call.exercise, [])
-        tried = [each for each in every if each.verdict(False).outcome != "not attempted"]
+        every = [each for each in self._attempts if each.call.exercise == call.exercise]
+        tried = [each for each in every if each.visible[False].outcome != "not attempted"]
+        at_end = [each for each in tried if each.call.function]
         checks = [each for each in tried if not each.call.function]
         alike = [each for each in checks if each.call.edges == call.edges]
-        found = alike[-1:] + checks[-1:] + tried[len(checks) :]
-        return [each for i, each in enumerate(found) if each not in found[:i]] or every[-1:]
+        return list(dict.fromkeys(alike[-1:] + checks[-1:] + at_end)) or every[-1:]
+
+    def calls_from(self, cell: str) -> list[Call]:
+        """The checks that a test cell made, even from a loop or a function."""
+        calls = (each.call for each in self._attempts if each.cell == cell)
+        return [call._replace(function=call.exercise) for call in calls]
 
     def in_secret(self, attempt: Attempt, edges: bool) -> Verdict:
-        """A failure is confirmed in a run that ends at the attempt's own check.
-
-        Later code may have changed a list or a file that the answer reads.
-        """
-
-        def alone(box: Sandbox) -> Verdict:
-            exercise, _, function = attempt.call
-            checks: list[Check] = []
-
-            def is_reached(check: Check) -> bool:
-                checks.append(check)
-                return len(checks) > attempt.turn and not function
-
-            answer = None
-            for step in self.steps:
-                self._cell(box, step, is_reached)
-                if checks[attempt.turn :] and not function:
-                    answer = checks[-1].answer if checks[-1].exercise == exercise else None
-                    break
-            answer = box.find(exercise, function) if function else answer
-            if answer is None:
-                raise NeedsAttention("the notebook does not run the same way twice")
-            return self._rounds(box, answer, exercise, self._secret, edges)[edges]
-
         if not self._secret:
-            return attempt.verdict(edges)
-        if (label := _label(attempt, edges)) not in self._in_secret:
-            self._in_secret[label] = self._until_it_survives(alone)
-        return self._in_secret[label]
+            return attempt.visible[edges]
+        if edges not in attempt.secret:
+            attempt.secret[edges] = self._until_it_survives(partial(self._alone, attempt, edges))
+        return attempt.secret[edges]
 
     def with_hidden_tests(self) -> dict[str, Ran]:
         """By grade id, from a run of its own, whose output no student is shown."""
-        steps = program(self._work, hidden=True)
+        hidden = self._work.lesson.hidden
+        steps = [step._replace(source=hidden.get(step.name, step.source)) for step in self._steps]
         return self._until_it_survives(lambda box: {s.name: self._cell(box, s) for s in steps})
+
+    def _top_to_bottom(self, box: Sandbox) -> None:
+        """All text that a student may be shown is made here, before any secret case is sent."""
+        self.ran, self._attempts = {}, []
+        for step in self._steps:
+            self.ran[step] = self._cell(box, step, partial(self._at_a_check, box, step))
+        calls = [call for item in self._work.lesson.items.values() for call in item.calls]
+        for call in {call.exercise: call for call in calls}.values():
+            if found := self._guarded(call, box.find, call.exercise, call.function):
+                self._at_the_end(box, call, found)
+        fatal = dict(self._fatal)
+        with suppress(Stopped):  # whatever is left is taken singly, by `in_secret`
+            for call in calls if self._secret else []:
+                self._secret_in_passing(box, call)
+        self._fatal = fatal  # a failure this far from its check proves nothing
+
+    def _at_a_check(self, box: Sandbox, step: Step, check: Check) -> None:
+        exercise, edges, answer = check
+        visible = self._rounds(box, answer, exercise, self._visible)
+        self._attempts.append(Attempt(Call(exercise, edges, ""), step.name, answer, visible))
 
     def _at_the_end(self, box: Sandbox, call: Call, answer: Answer) -> None:
         """The same code is not called again if it has just passed, or hung."""
-        attempts = self._attempts.get(call.exercise, [])
-        last = attempts[-1] if attempts else None
-        if last and last.answer.checksum == answer.checksum:
-            verdict = last.verdicts[-1]
-            if verdict == CORRECT or verdict.reason in self._fatal.values():
-                attempts.append(Attempt(call, self._turn, answer, last.verdicts))
-                return
-        self._attempt(box, call, answer)
+        earlier = [each for each in self._attempts if each.call.exercise == call.exercise]
+        is_same = earlier and earlier[-1].answer.checksum == answer.checksum
+        settled = [CORRECT, *(Verdict("crashed", reason) for reason in self._fatal.values())]
+        if is_same and earlier[-1].visible[True] in settled:
+            visible = earlier[-1].visible
+        else:
+            visible = self._rounds(box, answer, call.exercise, self._visible)
+        self._attempts.append(Attempt(call, "", answer, visible))
 
     def _secret_in_passing(self, box: Sandbox, call: Call) -> None:
-        passed = [each for each in self.attempts(call) if each.verdict(call.edges) == CORRECT]
-        for attempt in passed[:1] if self._secret else []:
+        """Only a pass counts, since later code may have changed a list that the answer reads."""
+        passed = (each for each in self.attempts(call) if each.visible[call.edges] == CORRECT)
+        if attempt := next(passed, None):
             verdicts = self._rounds(box, attempt.answer, call.exercise, self._secret, call.edges)
             if verdicts[call.edges] == CORRECT:
-                self._in_secret[_label(attempt, call.edges)] = CORRECT
+                attempt.secret[call.edges] = CORRECT
 
-    def _attempt(self, box: Sandbox, call: Call, answer: Answer) -> None:
-        if (call.exercise, False) in self._visible:
-            verdicts = self._rounds(box, answer, call.exercise, self._visible, edges=True)
-            attempt = Attempt(call, self._turn, answer, verdicts)
-            self._attempts.setdefault(call.exercise, []).append(attempt)
+    def _alone(self, attempt: Attempt, edges: bool, box: Sandbox) -> Verdict:
+        """Run the notebook no further than the attempt, and then try it on the secret cases."""
+        exercise, _, function = attempt.call
+        checks: list[Check] = []
+        turn = math.inf if function else self._attempts.index(attempt)
+
+        def is_reached(check: Check) -> bool:
+            checks.append(check)
+            return len(checks) > turn
+
+        for step in self._steps:
+            self._cell(box, step, is_reached)
+            if len(checks) > turn:
+                answer = checks[-1].answer if checks[-1].exercise == exercise else None
+                break
+        else:
+            answer = box.find(exercise, function)
+        if answer is None:
+            raise NeedsAttention("the notebook does not run the same way twice")
+        return self._rounds(box, answer, exercise, self._secret, edges)[edges]
 
     def _rounds(
-        self, box: Sandbox, answer: Answer, exercise: str, keys: Keys, edges: bool
-    ) -> tuple[Verdict, Verdict]:
-        """On the ordinary cases, and on those and the edge cases together."""
+        self, box: Sandbox, answer: Answer, exercise: str, keys: Keys, edges: bool = True
+    ) -> Verdicts:
         ordinary = self._judge(box, answer, keys[exercise, False])
         if ordinary != CORRECT or not edges or (exercise, True) not in keys:
             return ordinary, ordinary
@@ -164,10 +159,6 @@ class Sitting:
     ) -> Ran:
         return self._guarded(step, box.run, step, at_check) or Ran(f"Stopped: {self._fatal[step]}")
 
-    @property
-    def _turn(self) -> int:
-        return sum(map(len, self.checked))
-
     def _guarded(self, label: object, request: Callable[..., T], *arguments: object) -> T | None:
         """None if this request stopped an earlier process."""
         if label in self._fatal:
@@ -186,7 +177,3 @@ class Sitting:
             with suppress(Stopped), sandbox(self._launcher, self._work) as box:
                 return job(box)
         raise NeedsAttention(f"the notebook hung or ended Python in each of {limits.RUNS} runs")
-
-
-def _label(attempt: Attempt, edges: bool) -> tuple[str, int, bool, bool]:
-    return attempt.call.exercise, attempt.turn, attempt.call.edges, edges

@@ -9,10 +9,11 @@ import json
 import linecache
 import os
 import pickle
-import sys
 import zlib
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
+
+import matplotlib.pyplot as plt
 
 from stratkit.checker.calling import Result, call_answer
 from stratkit.checker.exercise import Exercise
@@ -23,6 +24,8 @@ from stratkit.grading.running.confinement import Confinement
 from stratkit.grading.running.setting import Setting
 from stratkit.grading.running.shell import Shell
 from stratkit.sliders import Explorer
+
+SILENCED = [(Explorer, "show"), (Tutor, "ask"), (Tutor, "hint"), (Tutor, "summary")]
 
 
 class Held(NamedTuple):
@@ -35,8 +38,8 @@ class Held(NamedTuple):
     def is_like(self, other: "Held") -> bool:
         """IPython's own names, such as `_` and `_i3`, change with every cell."""
         names = (name for name in self.names.keys() | other.names.keys() if name[:1] != "_")
-        same = all(self.names.get(name) is other.names.get(name) for name in names)
-        return same and self.function is other.function
+        is_same = self.exercise.name == other.exercise.name and self.function is other.function
+        return is_same and all(self.names.get(name) is other.names.get(name) for name in names)
 
 
 class Child:
@@ -58,7 +61,10 @@ class Child:
             for name, checks in setting.checks.items():
                 carried.CARRIED[name] = checks
                 self._exercises |= exercises_here(name)
-            self._quiet_the_lesson()
+            for owner, name in SILENCED:
+                setattr(owner, name, lambda *args, **kwargs: None)
+            carried.carry = lambda name, packed: None  # the notebook's copy may be out of date
+            Tutor._check = self._check  # type: ignore[method-assign, assignment]
             self._send("ready")
             self._obey()
         finally:
@@ -77,22 +83,13 @@ class Child:
         self._replies.write(json.dumps(message).encode() + b"\n")
         self._replies.flush()
 
-    def _quiet_the_lesson(self) -> None:
-        """Figures and questions draw nothing, and a check waits while the grader judges it."""
-
-        def note(_: Tutor, exercise: Exercise, answer: Any, edges: bool) -> None:
-            if self._in_cell and exercise.name in self._exercises:
-                held = self._hold(Held(exercise, answer, dict(self._names)))
-                self._in_cell = False
-                self._send("done", ["check", exercise.name, edges, *held])
-                self._obey()
-                self._in_cell = True
-
-        # The notebook's own copy of a homework's checks may be out of date, so it is not loaded.
-        quiet = [(Explorer, "show"), (carried, "carry")]
-        for owner, name in [*quiet, (Tutor, "ask"), (Tutor, "hint"), (Tutor, "summary")]:
-            setattr(owner, name, lambda *args, **kwargs: None)
-        Tutor._check = note  # type: ignore[method-assign, assignment]
+    def _check(self, exercise: Exercise, answer: Any, edges: bool) -> None:
+        """The cell waits here while the grader judges the answer."""
+        if self._in_cell and exercise.name in self._exercises:
+            self._in_cell = False
+            self._send("done", ["check", exercise.name, edges, self._hold(exercise, answer)])
+            self._obey()
+            self._in_cell = True
 
     def run(self, source: str, keep: list[str]) -> Any:
         """Run a cell, and return what came of it."""
@@ -107,15 +104,16 @@ class Child:
         """The function that now has this name, as an answer."""
         if function not in self._names:
             return None
-        return self._hold(Held(self._exercises[exercise], self._names[function], dict(self._names)))
+        return self._hold(self._exercises[exercise], self._names[function])
 
-    def _hold(self, held: Held) -> tuple[int, int]:
+    def _hold(self, exercise: Exercise, function: Any) -> tuple[int, int]:
         """A number to call the answer by, and one that follows its code from run to run."""
-        code = getattr(held.function, "__code__", None)
+        held = Held(exercise, function, dict(self._names))
+        code = getattr(function, "__code__", None)
         text = code and (code.co_firstlineno, linecache.getlines(code.co_filename))
-        checksum = zlib.crc32(ascii(text or type(held.function)).encode())
+        checksum = zlib.crc32(ascii(text or type(function)).encode())
         for number, other in reversed(list(enumerate(self._held))):
-            if other.exercise.name == held.exercise.name and other.is_like(held):
+            if other.is_like(held):
                 self._held[number] = held
                 return number, checksum
         self._held.append(held)
@@ -123,7 +121,7 @@ class Child:
 
     def call(self, number: int, cases: list[Case]) -> list[Result]:
         exercise, function, names = self._held[number]
-        now, figures = dict(self._names), _figures()
+        now, figures = dict(self._names), set(plt.get_fignums())
         _replace(self._names, names)
         try:
             return [
@@ -133,8 +131,8 @@ class Child:
         finally:
             names.update(self._names)  # an answer may keep a cache in a global
             _replace(self._names, now)
-            for figure in _figures() - figures:
-                sys.modules["matplotlib.pyplot"].close(figure)
+            for figure in set(plt.get_fignums()) - figures:
+                plt.close(figure)
 
     def _ask(self, index: int, /, *args: Any, **kwargs: Any) -> Any:
         self._send("ask", index, args, kwargs)
@@ -142,11 +140,6 @@ class Child:
         if isinstance(answer, Exception):
             raise answer
         return answer
-
-
-def _figures() -> set[int]:
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    return set(pyplot.get_fignums()) if pyplot else set()
 
 
 def _replace(names: dict[str, Any], others: dict[str, Any]) -> None:
