@@ -22,6 +22,7 @@ from stratkit.updating import released
 from stratkit.updating.cells import fingerprint
 
 STUB = "raise NotImplementedError"
+IMPORTED_MODULE = re.compile(r"(?m)^ *(?:from|import) +(\w[\w.]*)")
 LOAD_EXERCISES = "from stratkit.exercises.catalog import exercises_of; exercises_of({!r})"
 
 
@@ -140,10 +141,13 @@ class Lesson:
         """Code to run once for a whole class, so that libraries and data files are loaded.
 
         It is run unconfined, so it is only the notebook's imports and the package's own examples.
+        Of the solutions it has only the modules' names, since students are likely to need the same.
         """
         code = "\n".join(cell.source for cell in self.cells if cell.kind == "code")
         code += "".join(f"\n{public}" for _, public in self.declarations.values())
         imports = re.findall(r"(?m)^(?:from [\w.]+ )?import (?:\([^)]*\)|.+)", code)
+        solved = "\n".join(self.solutions.get(name, "") for name in self.answers)
+        imports += [f"import {module}" for module in IMPORTED_MODULE.findall(solved)]
         lessons = sorted(self.tutors & {*materials.lesson_names()})
         imports += [LOAD_EXERCISES.format(name) for name in lessons]
         ours = [cell for name in lessons for cell in packaged(name)]

@@ -412,3 +412,11 @@ def test_a_killed_grader_leaves_no_process_and_a_rerun_goes_on(course, capsys):
     batch.grade(course, LESSON)
     assert "1 graded now, 1 unchanged" in capsys.readouterr().out
     assert [row["score"] for row in grades(course).values()] == ["2.0", "2.0"]
+
+
+def test_the_warm_up_loads_the_solutions_modules_and_holds_no_more_of_them():
+    answer = {"nbgrader": {"grade_id": "fit", "solution": True}}
+    cells = cells_of([{"cell_type": "code", "metadata": answer, "source": "def fit(): ..."}])
+    solution = "import json\ndef fit():\n    from sklearn.svm import SVC\n    return SVC(C=3)"
+    lesson = Lesson("hw1", cells, solutions={"fit": solution})
+    assert lesson.warm_up == ["import json", "import sklearn.svm"]
