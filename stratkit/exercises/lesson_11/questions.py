@@ -208,9 +208,10 @@ QUESTIONS: dict[str, Declared] = {
                 "Cheating is sure to fail. But what if studying nearly is too, and costs you more?",
             ),
         ],
-        explanation="Under an audit, cheating never gets you in. But at θ = 2, even studying gets "
-        "you in with chance 0.094 only. If studying costs you much more than cheating, so small a "
-        "chance is not worth the extra cost, and you cheat.",
+        explanation="Under an audit, cheating never gets you in. At a low threshold, studying "
+        "nearly always does, so people study. But at θ = 2, studying gets you in with chance "
+        "0.094 only. You will probably be rejected either way. So if cheating is much cheaper "
+        "for you than studying, you cheat.",
     ),
     "audited_counts": Question(
         prompt="Of 10,000 people audited at θ = 2, 2,118 are caught and 5,165 end up qualified. "

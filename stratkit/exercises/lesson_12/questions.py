@@ -185,7 +185,7 @@ QUESTIONS: dict[str, Declared] = {
             ("Rise to compensate", "Then still fewer of its qualified candidates would pass."),
         ],
         explanation="With its lower bar, group 0 passes over 99% of its qualified candidates. "
-        "Group 1 passes only 79%. To close that gap, its threshold has to come a long way down.",
+        "Group 1 passes only 79%. To close that gap, group 1's threshold has to fall a long way.",
     ),
     "where_to_audit": Question(
         prompt="You also choose where to audit. Which threshold measures the failed improvers' "
@@ -214,8 +214,8 @@ QUESTIONS: dict[str, Declared] = {
             ("In nearly every single study", "A forecast is about as often too high as too low."),
         ],
         explanation="The search raises the threshold until the forecast of cheating reaches the "
-        "cap. About half of the time, the true cheating is higher than the forecast. The grid "
-        "saves a few of those studies, because it makes the search stop a little below the cap.",
+        "cap. The true cheating is higher than the forecast about half of the time, so up to "
+        "half of the studies break the cap.",
     ),
     "split_the_budget": Question(
         prompt="The trial contributes an error of 0.006, and the audit one of 0.008. You make the "
