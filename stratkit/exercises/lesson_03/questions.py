@@ -108,9 +108,9 @@ one_defector = Question(
         (2.5, "That is what the obedient hosts gain. This one shifts twice as far."),
         (10, "The weight is no longer 5. What has the site refitted it to?"),
     ],
-    explanation="The weight stays at 2.5, so the defector gains 5. But if everyone reasons that "
-    "way, the site refits and they all get 2. Leading hosts are not best-responding to the "
-    "weight, so each is tempted to cheat, and the association needs a way to enforce its advice.",
+    explanation="The weight stays at 2.5, so that host gains 2 × 2.5 = 5. But if every host does "
+    "the same, the site refits to the weight 1, and they all get only 2. Each host is tempted "
+    "to cheat, so the association needs a way to enforce its advice.",
 )
 
 halve_the_weights = Question(

@@ -49,8 +49,10 @@ def claims():
         yield f"| {t} | {t / 2:g} | {t * t / 2:g} | {risk:g} |"
     yield f"loses {priced(0.5).equilibrium('agents').decision_maker_risk:.2f} by following"
     leading = (priced(lam).equilibrium("decision_maker").decision_maker_risk for lam in (0.5, 2, 3))
-    yield "loses {:.2f} at that price, {:.2f} at a price of 2, and {:.2f} at".format(*leading)
-    yield f"stays at {norm(hosts.theta):g}, so the defector gains {site.mu @ hosts.theta:g}"
+    yield f"loses {next(leading):.2f} at that price"
+    yield "loses {:.2f} at a price of 2, and {:.2f} at".format(*leading)
+    yield f"stays at {norm(hosts.theta):g}, so that host gains"
+    yield f"2 × 2.5 = {site.mu @ hosts.theta:g}"
     gains = (-LinearGame(BETA, 1, Budget(budget)).nash().agent_risk for budget in (1, 4))
     yield "falls from {:g} to {:.2f}".format(*gains)
     cheap = LinearGame(BETA, 1, QuadraticCost(0.05))

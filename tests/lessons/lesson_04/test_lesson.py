@@ -43,7 +43,7 @@ def claims():
     yield f"{low:.2f} + {high:.2f}, against {even:.2f}"
     fake, genuine = (norm(mean).expect(lambda u: np.logaddexp(0, u)) for mean in (-1, -2))
     yield f"cost {fake:.2f} on average. The genuine ones lie around 2 and cost {genuine:.2f}"
-    yield f"makes $L={GAME.decision_maker_loss(1, 1):.2f}$"
+    yield f"makes $L={GAME.decision_maker_loss(1, 1):.3f}$"
     undisguised = GAME.decision_maker_best_response(0)[0]
     yield f"best weight would be {undisguised:.0f}"
     yield f"a chance of just {expit(-2):.0%} for a fake"
@@ -86,8 +86,8 @@ def claims():
 
     yield f"lambda={turn(2, 0.5):.1f}$"
     dear = logistic_sweep(2, 0.5, lam=20)
-    yield f"A leading ring shifts by {dear.agent_led.mu[0]:.3f}"
-    yield f"bring the shift down to {dear.decision_maker_led.mu[0]:.3f}"
+    yield f"When the ring leads, it shifts by {dear.agent_led.mu[0]:.3f}"
+    yield f"with a shift of only {dear.decision_maker_led.mu[0]:.3f}"
     costly = LogisticGame([1.5, 1.5], 0.1, QuadraticCost(20)).compare()
     yield f"loses {costly.decision_maker_led.decision_maker_risk:.6f} leading"
     yield f"{costly.agent_led.decision_maker_risk:.6f} following"
