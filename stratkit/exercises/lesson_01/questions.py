@@ -82,8 +82,8 @@ find_the_bug = Question(
         ),
     ],
     explanation="The code replays each rule on people who never heard of it, so 27 looks better "
-    "than it will be, and 47 worse. Each threshold must be tested on the scores that it would "
-    "bring about: `gaming.best_response(scores, theta, c)`.",
+    "than it will be, and 47 looks worse. Each threshold must be tested on the scores that people "
+    "would report under it: `gaming.best_response(scores, theta, c)`.",
 )
 
 best_bar = Question(
@@ -101,8 +101,9 @@ best_bar = Question(
 )
 
 the_town = Question(
-    prompt="At your desk in Section 1, profit, like accuracy, was highest around 52. What "
-    "does one point cost in that town?",
+    prompt="Your town in Section 1 has the same true scores as our data, but a different cost "
+    "per point. The best threshold to announce there was 52. What does one point cost in that "
+    "town?",
     answer=0.04,
     wrong=[
         (25, "That is the reach, the number of points that a loan pays for. What does one cost?"),

@@ -125,9 +125,9 @@ faster_lender = Question(
         (0.333, "That was its loss as leader. Who is the slow player now?"),
     ],
     explanation="Speed makes the lender the follower, so play moves to the outcome that the "
-    "applicants lead. Reward seekers hold back, and the lender's loss falls to 0.278. Against "
-    "applicants who only keep up, the same computers would have raised its loss from 0.333 "
-    "to 0.375.",
+    "applicants lead. Reward seekers hold back, and the lender's loss falls to 0.278. Matchers "
+    "would commit to the Nash padding instead, so against them the lender's loss would rise "
+    "from 0.333 to 0.375.",
 )
 
 find_the_bug = Question(
@@ -154,9 +154,9 @@ find_the_bug = Question(
         ),
     ],
     explanation="`theta - 1 + mu` is only the direct effect, which is zero at Nash. "
-    "Any training library computes this same gradient from the data at hand. So leading takes "
-    "two things: waiting for the response, and comparing the losses that different actions "
-    "really bring. Agents can do both only if the whole crowd acts together, as the drivers did.",
+    "Ordinary training does the same, because it treats the data as fixed. So a leader must do "
+    "two things: wait for the response, and compare the losses that different actions really "
+    "bring. For the agents to lead, the whole crowd must do this together, as the drivers did.",
 )
 
 refit_the_leader = Question(

@@ -53,7 +53,7 @@ def claims():
     for x in (21, 10, 2):
         yield f"| {x} | {price(x, 27):g} | {1 - price(x, 27):g} |".replace("-", "−")
     yield f"fallen from {accuracy(27, None):.1%} to {accuracy(27):.1%}"
-    yield f"unseen would score {accuracy(0):.1%}"
+    yield f"everyone would score {accuracy(0):.1%}"
     yield f"announces {robust:g} in order to get {naive:g}"
     town = gaming.best_threshold(*DATA, explore.TOWN_COST)
     yield f"add {town:g} − 27 = {town - naive:g} points"
@@ -66,7 +66,8 @@ def claims():
     yield f"0.15+0.10+0.50={gaming.accuracy(*small, 27, 0.1):.2f}"
     yield f"0.15+0.15+0.50={gaming.accuracy(*small, 27):.2f}"
     yield f"more than sixfold, from {burden(27):.3f} to {burden(47):.3f}"
-    yield f"Only {below(27):.0%} of repayers are below 27, but {below(47):.0%} are below 47"
+    yield f"Only {below(27):.0%} of repayers are below the naive threshold, but {below(47):.0%} are"
+    assert REPAYS[SCORES <= 40].sum() / REPAYS.sum() == approx(1 / 5, abs=0.01)
     first, second = (burden([27, 47], group) for group in CREDIT_GROUPS[:2])
     yield "from {:.3f} to {:.3f} for Caucasian".format(*first)
     yield "from {:.3f} to {:.3f} for African American".format(*second)

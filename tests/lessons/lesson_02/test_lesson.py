@@ -41,6 +41,7 @@ def one_round_of_trials():
         readings.append(GAME.decision_maker_loss(mu, theta))
     slope = (readings[0] - readings[1]) / 0.2
     yield rf"({readings[0]:.3f}-{readings[1]:.3f})/0.2\approx{slope:.2f}"
+    yield f"So {slope:.2f} is an estimate"
     yield f"approx{0.5 - 0.2 * slope:.2f}$"
 
 
