@@ -187,7 +187,7 @@ QUESTIONS: dict[str, Declared] = {
     ),
     "whose_reach": Question(
         prompt="Gains differ, and you raise the bar by the typical lift. Compare your decisions "
-        "with those that you made before anyone gamed. Whose decision has changed?",
+        "with those that you made before anyone gamed. Who now gets the opposite decision?",
         answer="Some who were rejected, and some who were accepted",
         wrong=[
             ("Nobody, since the errors average out", "A wrong yes does not cancel a wrong no."),

@@ -64,11 +64,13 @@ def worked_examples():
     w, c = np.array([6, 2]), np.array([0.2, 0.05])
     yield f"6 / 0.2 = {6 / 0.2:g}"
     yield f"2 / 0.05 = {2 / 0.05:g}"
+    yield f"40 × 0.5 = {w[1] * 0.5 / c[1]:g} points"
     yield f"30 / 40 = {c @ change(w, Cost(c, 1)):g}"
     yield f"30 / {5 / 0.1:g} = {[*c, 0.1] @ change([*w, 5], Cost([*c, 0.1], 1)):g}"
     income, savings = change(w, Cost(c, 1, upper=[np.inf, 9]))
     yield f"= {2 * savings:g} | 9 × 0.05 = {0.05 * savings:g}"
     yield f"= {6 * income:g} | 2 × 0.2 = {0.2 * income:g}"
+    yield f"cost 30/50 = {Cost(c).of(change(w, Cost(c))):g}"
     yield f"0.4 = {c @ [income, savings]:g}"
     yield f"0.4^2}}={Cost(1).of([0.3, 0.4]):g}"
     yield f"| 0.8 | 0.6 | {(w / c) @ [0.8, 0.6]:g} |"

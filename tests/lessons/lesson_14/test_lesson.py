@@ -52,7 +52,8 @@ def rule_claims():
     yield f"differ by only {EFFECTS @ change:g}"
     for weight in 0.8, 0.4:
         added = weight / COSTS[1]
-        yield rf"${weight}\times{added:g}={weight * added:g}$ points"
+        yield f"${weight}/0.2={added:g}$ | {weight} |"
+        yield rf"${weight}\times{added:g}={weight * added:g}$ |"
     predictive, robust, improving = explore.peaks()
     (before, after, least), (_, kept, _), (*_, most) = (
         explore.merits(np.array(a)) for a in explore.peaks()
@@ -94,7 +95,7 @@ def advice_claims():
     for target in 0.1, 1, 2.8:
         change = solvers.helpful_advice(explore.RULE, EFFECTS, COSTS, 2, target).round(1)
         yield f"| {target} | {change[0]:g} | {change[1]:zg} |"
-    assert explore.RULE @ explore.advice(2.8) > 2
+    yield f"{explore.RULE @ explore.advice(2.8):.2f}$ points. She needs only 2"
     yield f"$2.8/0.5={explore.advice(2.8)[0]:g}$ of savings"
     yield f"the other {2 - explore.RULE[0] * 2:.1f} points"
     cheap, helpful = explore.advice(0), explore.advice(1)
