@@ -174,7 +174,7 @@ QUESTIONS: dict[str, Declared] = {
             ),
             ("A large gain", "Failed improvers never pass less often than the unprepared."),
         ],
-        explanation="They would have been admitted without studying too, so the forecast has "
+        explanation="Those who fail would have got in even without studying, so the forecast has "
         "already counted that loss. Slide the mark down, and watch the middle arrow shrink.",
     ),
     "rising_objective": Question(
@@ -225,7 +225,7 @@ QUESTIONS: dict[str, Declared] = {
         ],
         explanation="The lower mark is closer to the peak, and cheating rises from 54.7% to "
         "55.5%. A much larger bonus, k₁ = 1.5, does carry the mark across the peak, but then the "
-        "rival loses 67.5 per thousand.",
+        "rival's true utility falls to −67.5 per thousand.",
     ),
     "flat_term": Question(
         prompt="A college stands on a rounded hilltop. One loss is huge there, but level. Another "

@@ -188,10 +188,9 @@ QUESTIONS: dict[str, Declared] = {
         "all. Utility in the African American group falls from 0.162 to 0.070.",
     ),
     "same_bonus": Question(
-        prompt="In two other groups, a repayer's chance of a loan is far below 1. As the threshold "
-        "falls, that chance rises equally fast in both groups. "
-        "The group ahead stands on a broad, flat hilltop of utility, and the group behind "
-        "on a sharp one. A small bonus tilts both hills equally. What happens to the gap?",
+        prompt="Suppose that whichever group's threshold falls farther gains more in its rate. "
+        "The group ahead has a broad, flat hilltop of utility, and the group behind has a sharp "
+        "one. A small bonus tilts both hills equally. What happens to the gap?",
         answer="It widens",
         wrong=[
             ("It narrows", "That needs the group behind to move farther. Whose steps are cheap?"),
@@ -215,8 +214,8 @@ QUESTIONS: dict[str, Declared] = {
                 "The other group's first steps are nearly free.",
             ),
         ],
-        explanation="Near a hilltop a move's price grows with its square, so two short moves beat "
-        "one long one. "
+        explanation="Near a hilltop, a move twice as long costs four times as much. So two short "
+        "moves beat one long one. "
         "As the cap tightens, the African American threshold falls from 0.21 to about 0.12, and "
         "the Caucasian one rises from 0.12 to 0.25. Part of the gap is closed by rejecting people "
         "who would repay.",

@@ -46,8 +46,9 @@ def worked_examples():
     for theta, u, b in zip(marks, true, bonus, strict=True):
         yield row(f"{theta:.1f}", f"{u:.2f}", f"{b:.2f}", f"{u + b:.2f}")
     yield f"that gain is {10 * bonus[0]:.1f} per thousand"
-    yield f"costs {true[0] - true[1]:.2f} of utility and brings {bonus[1] - bonus[0]:.2f}"
-    yield f"would cost {true[1] - true[2]:.2f} and bring only {bonus[2] - bonus[1]:.2f}"
+    yield f"falls by {true[0] - true[1]:.2f} and the bonus rises by {bonus[1] - bonus[0]:.2f}"
+    yield f"would fall by {true[1] - true[2]:.2f}"
+    yield f"would rise by only {bonus[2] - bonus[1]:.2f}"
     yield f"by about ${np.diff(PEOPLE.optimal_threshold([1, 1.1]))[0]:.1f}$"
     yield f"its price was about {gain(PEOPLE) - gain(PEOPLE, k1=1.1):.1f}"
 
@@ -62,7 +63,7 @@ def worked_examples():
     for theta in PEOPLE.nonstrategic_threshold(), *PEOPLE.optimal_threshold([1, 1.19]):
         share, utility = PEOPLE.manipulation_probability(theta), PEOPLE.utility(theta)
         yield row(f"{theta:.2f}", f"{share:.0%}", f"{1000 * utility:.0f}")
-    yield f"would lose only {-gain(RIVAL, k1=0, k2=0, k3=0):.1f}"
+    yield f"worse than the ${gain(RIVAL, k1=0, k2=0, k3=0):.1f}$"
 
     cheat = 700 * PEOPLE.manipulation_probability(-np.inf)
     for number, share in (700 - cheat, 0.3), (700 - cheat, 0.7), (cheat, 0.8):
@@ -97,7 +98,7 @@ def claims():
     peak = RIVAL.peak_manipulation_threshold()
     yield f"best mark, {RIVAL.optimal_threshold():.2f}, lies above its peak at {peak:.2f}"
     yield "rises from {:.1%} to {:.1%}".format(*cheating(RIVAL, k1=[1, 1.2]))
-    yield f"the rival loses {-gain(RIVAL, k1=1.5):.1f}"
+    yield f"the rival's true utility is ${gain(RIVAL, k1=1.5):.1f}$"
     yield f"down to {cheating(RIVAL, k2=2):.1%}"
     yield f"cannot take it below {RIVAL.manipulation_probability(np.inf):.0%}"
 
@@ -106,7 +107,7 @@ def claims():
     )
     yield f"from {cheating(PEOPLE):.1%} to 8% costs {1000 * cheap:.1f}"
     yield f"needs $k_1={k1}$ and costs {1000 * price:.1f}"
-    yield f"leaves the college {gain(PEOPLE, k1=k1):.0f} of its"
+    yield f"still gains {gain(PEOPLE, k1=k1):.0f} per thousand"
     yield f"mark to about ${PEOPLE.optimal_threshold(k1):.1f}$"
     yield f"falls from {cheating(PEOPLE):.1%} to {cheating(PEOPLE, k1=k1):.1%}"
     yield f"the price jumps to {1000 * dear:.1f}"
@@ -145,6 +146,12 @@ def test_the_second_and_third_weights_push_either_way():
     sweep = exam_population(epsilon=np.append(np.arange(80, 101, 2) / 100, 0.9999), cost_sd=0.25)
     assert (sweep.optimal_threshold(k3=5) > sweep.optimal_threshold()).all()
     assert (incentive_conditions(PEOPLE).weight, incentive_conditions(RIVAL).weight) == ("k1", "k2")
+
+
+def test_the_third_colleges_two_marks_lie_on_either_side_of_its_peak():
+    third = exam_population(0.21, 0.05, 0.55)
+    peak = third.peak_manipulation_threshold()
+    assert third.nonstrategic_threshold() < peak < third.optimal_threshold()
 
 
 def test_a_weight_can_jump_over_the_best_mark():

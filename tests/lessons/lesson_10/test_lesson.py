@@ -65,6 +65,9 @@ def lender_claims():
     _, strategic, adjusted = ours
     first, second = (p.true_positive_rate(p.nonstrategic_threshold()) for p in OURS.values())
     yield f"probability {first:.2f}, and the second with probability {second:.2f}"
+    for people in OURS.values():
+        before, after = people.true_positive_rate(people.optimal_threshold([1, 1.5]))
+        yield f"from {before:.3f} to {after:.3g}"
     for row in ours:
         yield "| {:.3f} | {:.3f} | {:.3f} | {:.3f} |".format(
             row.unfairness[GAP], *row.manipulation, row.utility.mean()
