@@ -135,8 +135,8 @@ def _scan(
 def _refine(problems: Objectives, brackets: Brackets) -> Array:
     """Shrink each bracket onto the point where the slope turns negative.
 
-    This is regula falsi with the Illinois rule: cut where the chord crosses zero, and halve the
-    slope at an end that stays put. Bisection takes over at kinks, where chords do badly.
+    This is regula falsi with the Anderson–Björck rule: cut where the chord crosses zero, and shrink
+    the slope at an end that stays put. Bisection takes over at kinks, where chords do badly.
     """
     rows, old, new, old_slope, new_slope = brackets
     tolerance = 1e-11 * (new - old) + 0.5 * np.spacing(np.maximum(abs(old), abs(new)))
@@ -153,7 +153,9 @@ def _refine(problems: Objectives, brackets: Brackets) -> Array:
         cut = new + (old - new) * np.fmin(np.fmax(part, margin), 1 - margin)
         slope = problems.slope(rows[todo], problems.scores.at(cut[:, None]))[0][:, 0]
         crossed = (slope < 0) != (new_slope < 0)
-        old, old_slope = np.where(crossed, new, old), np.where(crossed, new_slope, old_slope / 2)
+        shrink = 1 - slope / new_slope
+        shrunk = old_slope * np.where(shrink > 0, shrink, 0.5)
+        old, old_slope = np.where(crossed, new, old), np.where(crossed, new_slope, shrunk)
         new, new_slope = cut, slope
         peaks[todo] = cut
     return peaks
