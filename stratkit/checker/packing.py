@@ -16,6 +16,7 @@ from stratkit.checker.plain import Case, to_plain
 
 Json = dict[str, Any]
 AS_THEY_ARE = ("name", "title", "hints", "may_use", "curve", "may_miss", "seconds")
+NOT_CALLED = Result("stub", "")
 
 
 def pack(exercise: Exercise, public: Mapping[str, Any]) -> Json:
@@ -56,7 +57,11 @@ def _rows(key: AnswerKey, mistakes: Sequence[Mistake]) -> Iterator[Json]:
     """Each case, with its tolerance and its results: the reference's, then each mistake's."""
     atol, _ = _tolerance(key.exercise)
     for i, case in enumerate(key.cases):
-        wrong = [key.result_of(mistake.implementation, i) for mistake in mistakes]
+        # As in a check, a mistake meets only its own round of cases. It might hang on the other.
+        wrong = [
+            key.result_of(mistake.implementation, i) if mistake.edge == key.edges else NOT_CALLED
+            for mistake in mistakes
+        ]
         yield {
             "edges": key.edges,
             "case": _tagged(case),

@@ -384,6 +384,13 @@ def test_the_released_check_gives_the_same_verdicts(compare):
     assert outcomes >= {("correct", ""), ("crashed", "A"), ("wrong", "B")}
 
 
+def test_a_release_tries_no_ordinary_mistake_on_an_edge_case():
+    seen = []
+    exercise = Exercise("same", "", abs, lambda _: [{"x": 1}], edge_cases=lambda _: [{"x": 0}])
+    pack(replace(exercise, mistakes=(Mistake(seen.append, "It would hang on 0."),)), {})
+    assert seen == [1]
+
+
 @pytest.mark.parametrize(
     "change",
     [
