@@ -164,8 +164,8 @@ QUESTIONS: dict[str, Declared] = {
     ),
     "recall_shopping": Question(
         prompt="From Lesson 13: you are 12 points short. A unit of income gives 6 points and costs "
-        "0.3. A unit of savings gives 2 points and costs 0.05, but you can add only 3 units. Your "
-        "bills add up. What is your least cost?",
+        "0.3. A unit of savings gives 2 points and costs 0.05, but you can add only 3 units. You "
+        "pay the sum of the two costs. What is your least cost?",
         answer=0.45,
         wrong=[
             (0.3, "That needs 6 units of savings, and you have room for 3."),
@@ -210,7 +210,7 @@ QUESTIONS: dict[str, Declared] = {
             ),
         ],
         explanation="Recourse asks whether any allowed change passes, at any price. The charity "
-        "helps those who had a dear way in, and does nothing for those who had none.",
+        "helps those who had a costly way in, and does nothing for those who had none.",
     ),
     "three_points_more": Question(
         prompt="With the same cards and months, another applicant is 13 points short. What is the "

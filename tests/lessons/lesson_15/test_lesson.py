@@ -59,6 +59,8 @@ def gaps_over_splits():
 
 
 def claims():
+    yield f"16% of its 50 approvals, which is {0.16 * 50:g}"
+    yield f"from the score {50 - 1 / 0.025:g} up, and B from {50 - 1 / 0.05:g} up"
     yield f"| A | 0.025 | {1 / 0.025:.0f} | {40 + 1 / 0.025:.0f} |"
     yield f"| B | 0.05 | {1 / 0.05:.0f} | {40 + 1 / 0.05:.0f} |"
     yield f"accepts {errors(50, 0.025)[0]:.0f} people in A and {errors(50, 0.05)[0]:.0f} in B"
@@ -96,8 +98,8 @@ def claims():
     older, young = (none[group & rejected].mean() for group in explore.groups("Age").values())
     yield f"{young:.0%} of those under 30 have no recourse, against {older:.0%}"
     by_age, by_sex = (gaps_over_splits() > 0).sum(axis=0)
-    yield f"In all {by_age}, the young were more often left with no recourse"
-    yield f"men were worse off in only {by_sex} of the splits"
+    yield f"The young were worse off in all {by_age} runs"
+    yield f"men were worse off in only {by_sex} of the runs, and women in the other {10 - by_sex}"
     resampled, gamed, _ = explore.still_accepted(0)
     yield f"on average only {resampled.mean():.0%}"
     yield f"gamed records, {gamed[0]:.0%} are still"
