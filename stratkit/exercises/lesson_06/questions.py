@@ -218,8 +218,8 @@ QUESTIONS: dict[str, Declared] = {
             ("It halves", "The shorter step alone would halve it. The scatter has changed too."),
             ("It quadruples", "The larger scatter alone would do that. The step has changed too."),
         ],
-        explanation="Half the step times twice the scatter is the same kick. But the drift that "
-        "repairs it is half as strong, so the center hovers at twice the extra loss.",
+        explanation="The kick is the step size times the scatter, so it has not changed. But the "
+        "drift is only half as strong. So the center hovers at twice the extra loss.",
     ),
     "baseline_bug": Question(
         prompt="This lender's estimates are wonderfully quiet, but average only half the true "
@@ -306,7 +306,7 @@ QUESTIONS: dict[str, Declared] = {
         wrong=[
             (
                 "Higher mean, same noise",
-                "The rent is multiplied by the probe, which is negative half of the time.",
+                "The rent is multiplied by the direction u, which is negative half the time.",
             ),
             (
                 "Same mean, same noise",
@@ -314,10 +314,10 @@ QUESTIONS: dict[str, Declared] = {
             ),
             (
                 "Higher mean, more noise",
-                "The probe averages to zero, and so does the rent times the probe.",
+                "The direction u averages to zero, and so does the rent times u.",
             ),
         ],
-        explanation="The rent adds (d/δ) × rent × probe to each estimate. That has mean zero and "
+        explanation="The rent adds (d/δ) × rent × u to each estimate. That has mean zero and "
         "a large spread. It is a baseline in reverse.",
     ),
     "across_a_kink": across_a_kink,

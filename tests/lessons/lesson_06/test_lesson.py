@@ -56,7 +56,7 @@ def claims_on_the_estimate():
         g = one_point_estimate(RISK(0.5 + delta * u), u, delta).ravel()
         yield f"{delta} | {g[0]:.1f} | −{-g[1]:.1f} | {g.mean():.1f} | {g.std():.1f}"
     g = one_point_estimate(seen, u, 0.1).ravel()
-    yield f"n={g.std() / 0.1:.0f}$, which is {g.var() / 0.1**2:,.0f} quarters"
+    yield f"n={g.std() / 0.1:.0f}^2$, or {g.var() / 0.1**2:,.0f} quarters"
     yield str(100 * 3**2)
     quiet = one_point_estimate(seen - 0.375, u, 0.1).ravel()
     yield from (f"{{0.1}}={each:.2f}" for each in quiet)
