@@ -19,7 +19,7 @@ from stratkit.grading.reports import rendering
 from stratkit.sliders import Explorer, explorer_html, frames
 from stratkit.slides.metadata import in_deck, kind_of
 
-SHOW = re.compile(r"explore\.(\w+)\.show\(\)\s*(?:#.*)?")
+SHOW = re.compile(r"(?:from stratkit.explore import .*\s+)?explore\.(\w+)\.show\(\)\s*(?:#.*)?")
 ASK = re.compile(r'tutor\.ask\("([\w-]+)"\)\s*(?:#.*)?')
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # In inches. A slide shows a figure pixel for pixel, so its type keeps its size.

@@ -8,7 +8,7 @@ from stratkit.exercises.catalog import questions_of
 from tests.lessons.notebooks import cells
 
 ASK = re.compile(r'tutor\.ask\("(\w+)"\)')
-FIGURE = re.compile(r"explore\.(\w+)\.show\(\)")
+FIGURE = re.compile(r"(?:from stratkit.explore import .*\s+)?explore\.(\w+)\.show\(\)")
 NUMERAL = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")
 # Numerals that name something, and measure nothing.
 LABELS = re.compile(

@@ -16,7 +16,7 @@ from stratkit import materials
 
 TUTOR = re.compile(r"^(from stratkit.exercises import Tutor|tutor = .*|tutor\..*)\n?", re.M)
 FIGURES = re.compile(r"^from stratkit.explore import .* as explore\n?", re.M)
-SHOW = re.compile(r"^explore\.(\w+)\.show\(\).*\n?", re.M)
+SHOW = re.compile(r"^(?:from stratkit.explore import .*\s+)?explore\.(\w+)\.show\(\).*\n?", re.M)
 ASK = re.compile(r'tutor\.ask\("([\w-]+)"\)')
 OPTIONAL = "## Going deeper"
 HOW_TO_WORK = (
