@@ -86,7 +86,10 @@ def unprepared(explorer: Explorer) -> None:
 
     Whatever a lesson keeps with `functools.cache` is still shared by all the ways.
     """
-    with patch("stratkit.sliders.notebook.REMEMBERED_FRAMES", 0):
+    with (
+        patch("stratkit.sliders.notebook.REMEMBERED_FRAMES", 0),
+        patch("stratkit.sliders.notebook.Panel._expect_next_step", lambda *_: None),
+    ):
         explorer.show()
 
 

@@ -111,6 +111,7 @@ lenders_desk = Explorer(
     stage=stage_desk,
     draw=draw_desk,
     size=(8, 3.2),
+    lossless=True,  # a quarter of the bytes, for this grid of markers
 )
 
 COLUMN = 3  # points of score in each column of the crowd, so that a column starts at NAIVE

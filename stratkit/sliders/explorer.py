@@ -21,6 +21,7 @@ class Explorer:
     `draw(axes, **values)` plots the rest and returns the readout, in plain text.
     `alt` describes the figure to someone who cannot see it. `size` is in inches.
     The first of `controls` is the main one. With none, this is a static figure.
+    `lossless` gives PNG frames in place of JPEG: slower to make, but smaller for a fine pattern.
     """
 
     alt: str
@@ -28,6 +29,7 @@ class Explorer:
     draw: Callable[..., str]
     controls: Sequence[Control] = ()
     size: tuple[float, float] = (8.0, 3.6)
+    lossless: bool = False
 
     def __post_init__(self) -> None:
         names = [control.name for control in self.controls]
@@ -48,7 +50,7 @@ class Explorer:
         settings = self.settings(**values)
         with course_style():
             try:
-                return self.scene.frame(lambda staged: self.act(staged, settings))
+                return self.scene.frame(lambda staged: self.act(staged, settings), self.lossless)
             except BaseException:
                 vars(self).pop("scene", None)  # it may be half changed, so stage it anew
                 raise

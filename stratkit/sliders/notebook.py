@@ -127,7 +127,7 @@ def show(
 
 def _output(frame: Frame, alt: str, width: int, height: int) -> Output:
     """The frame as HTML, because JupyterLab gives a plain image output no alt text."""
-    source = "data:image/jpeg;base64," + base64.b64encode(frame.image).decode()
+    source = f"data:{frame.mime_type};base64," + base64.b64encode(frame.image).decode()
     readout = escape(frame.readout).replace("\n", "<br>")
     html = (
         f'<div class="stratkit-frame tex2jax_ignore mathjax_ignore" style="max-width:{width}px">'

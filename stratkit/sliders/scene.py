@@ -52,10 +52,15 @@ def _hide_strays(artist: Artist) -> None:
 
 
 class Frame(NamedTuple):
-    """One picture, as JPEG bytes, and what it shows, in words."""
+    """One picture, as the bytes of a JPEG or PNG file, and what it shows, in words."""
 
     image: bytes
     readout: str
+
+    @property
+    def mime_type(self) -> str:
+        """The picture's format, as a browser names it."""
+        return "image/png" if self.image.startswith(b"\x89PNG") else "image/jpeg"
 
     def save(self, path: str | Path) -> None:
         """Write the picture in the format that the file's suffix names."""
@@ -107,7 +112,7 @@ class Scene:
         self._first_background = self._snapshot()
         self._background = lru_cache(maxsize=8)(self._paint_background)
 
-    def frame(self, draw: Callable[[Any], str]) -> Frame:
+    def frame(self, draw: Callable[[Any], str], lossless: bool) -> Frame:
         """The picture with whatever `draw` adds."""
         with self.showing(draw) as readout:
             view = self.view()
@@ -121,7 +126,7 @@ class Scene:
                 artist.draw(renderer)
             for legend in legends:
                 self.canvas.restore_region(legend)
-        return Frame(self._jpeg(), readout)
+        return Frame(self._encode(lossless), readout)
 
     @contextmanager
     def showing(self, draw: Callable[[Any], str]) -> Iterator[str]:
@@ -197,10 +202,13 @@ class Scene:
                     ax.set(**{name: original})
         self._fit_aspects()
 
-    def _jpeg(self) -> bytes:
+    def _encode(self, lossless: bool) -> bytes:
         """JPEG encodes several times faster than PNG."""
         size, pixels = self.canvas.get_width_height(), self.canvas.buffer_rgba()
         picture = Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
         file = io.BytesIO()
-        picture.save(file, "JPEG", quality=88)
+        if lossless:
+            picture.convert("RGB").save(file, "PNG", compress_level=1)
+        else:
+            picture.save(file, "JPEG", quality=88)
         return file.getvalue()

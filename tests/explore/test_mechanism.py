@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from dataclasses import replace
 
 import matplotlib
 import numpy as np
@@ -205,3 +206,13 @@ def test_a_marker_beyond_the_limits_is_left_out(controls):
         return Explorer(alt="", stage=stage, draw=draw, controls=controls).render().image
 
     assert picture(0.5, 1.012) == picture(0.5) != picture(0.5, 1)
+
+
+@pytest.mark.parametrize("lossless", [False, True])
+def test_a_frame_names_its_format_and_a_lossless_one_is_exact(lossless):
+    explorer = replace(scores, lossless=lossless)
+    frame = explorer.render(theta=1)
+    picture = Image.open(io.BytesIO(frame.image))
+    painted = np.asarray(explorer.scene.canvas.buffer_rgba())[..., :3]
+    assert frame.mime_type == picture.get_format_mimetype()
+    assert np.array_equal(picture, painted) == lossless
