@@ -85,7 +85,8 @@ def honest_notebook(name, rng):
     draft.cells.remove(moved := rng.choice(code[3:]))
     draft.cells.insert(rng.randrange(len(draft.cells) // 4, len(draft.cells)), moved)
     # Figures would only slow the kernel down.
-    draft.cells[:] = [c for c in draft.cells if not re.search(r"\.show\(|tutor\.ask", c["source"])]
+    shows = re.compile(r"^explore\.|^tutor\.ask", re.M)
+    draft.cells[:] = [c for c in draft.cells if not shows.search(c["source"])]
     draft.cells.append(cell("tutor.summary()"))
     return draft.strip() if rng.random() < 0.3 else draft, files, chosen
 

@@ -180,7 +180,7 @@ def test_the_closing_cell_the_command_and_the_feedback_agree(course, capsys, war
     path.write_bytes(bytes(source))
     run(f"nbgrader generate_assignment {LESSON} --force", course)
     draft = Draft(course / "release" / LESSON / NOTEBOOK).risk(RISK)
-    draft.cells[:] = [c for c in draft.cells if not c["source"].endswith(".show()")]
+    draft.cells[:] = [c for c in draft.cells if "\nexplore." not in c["source"]]
     (folder := course / "submitted/ada" / LESSON).mkdir(parents=True)
     (folder / "mine.ipynb").write_bytes(bytes(draft))
 
