@@ -72,6 +72,9 @@ def claims():
     def site_gap(a, p, budget):
         return [f"{gap:.3g}" for gap in gaps(logistic_sweep(a, p, budget=budget))[0].round(3) + 0]
 
+    rare = LogisticGame([2.5], 0.95, Budget(0))
+    perfect = brentq(lambda m: rare.decision_maker_best_response(m)[0], 14, 60)
+    yield f"a shift of {perfect:.0f} to drive the weight to 0"
     yield "gap is {} at $B=5$, and {} at $B=6$".format(*site_gap(2.5, 0.95, [5, 6]))
     yield "gap is {}, {} and {} for".format(*site_gap(2, [0.1, 0.5, 0.9], 2))
     off = logistic_sweep(2, [0.1, 0.9, 0.95], budget=50)
