@@ -219,10 +219,10 @@ QUESTIONS: dict[str, Declared] = {
                 "These applicants hardly pad at any weight. Why give up the feature?",
             ),
         ],
-        explanation="It faces people who hardly pad, and learns the best weight against them. "
-        "Choose restarts in the last figure to see it. With a warm start, applicants at least "
-        "catch up with the center, so the lender never settles above the stable weight. "
-        "Newcomers do not get the time to catch up with the center.",
+        explanation="These applicants never catch up, even with the center. Their padding stays "
+        "near 0, so the lender reads a loss of about ½(θ − 1)², which is least at 1. Choose "
+        "restarts in the last figure to see it. With a warm start, the lender never settles above "
+        "the stable weight.",
     ),
     "two_weeks": Question(
         prompt="With a half-life of 60 days, what share of the response is still missing on the "

@@ -266,7 +266,7 @@ QUESTIONS: dict[str, Declared] = {
             ),
         ],
         explanation="The lenient hill sinks until the strict one is higher. Between q = 0.28 and "
-        "q = 0.27 the best mark jumps from −0.53 to 3.02. It skips the marks in between, which "
+        "q = 0.27 the best mark jumps from −0.53 to 3.02. It skips the valley, where the marks "
         "neither sort people well nor get enough of them to study.",
     ),
     "dearer_effort": Question(

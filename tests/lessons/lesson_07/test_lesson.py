@@ -86,6 +86,8 @@ def worked_examples():
     for tau in (1, 2, 3):
         [center] = settling_point(GAME, lag_share(0.5, tau))
         yield f"{tau} | {0.5**tau} | {center:.3f} | {1000 * (RISK(center) - 1 / 3):.2f}"
+    errors = settling_point(GAME, lag_share(0.5, [1, 2, 3]))[:, 0] - 1 / 3
+    yield "above the best weight by {:.3f}, {:.3f} and {:.3f}".format(*errors)
     late = by_earlier_coins(restart=False)
     yield f"a mean of {late[1]:.1f}, the one before gives {late[2]:.2f}"
     yield f"before that {0.4 / 16}"

@@ -41,7 +41,7 @@ def worked_examples():
     good, bad = 0.3 * (700 - cheat), 0.7 * (700 - cheat)
     yield f"{cheat:.0f} people. Of the other {700 - cheat:.0f}, studying worked for {good:.0f}"
     total = (300 + good - 0.8 * cheat) * s1 - bad * si
-    yield f"a failed improver's with chance {si:.3f}"
+    yield f"were $S_1={s1:.3f}$ and $S_I={si:.3f}$"
     yield rf"{bad:.0f}\times{si:.3f}-{cheat:.0f}\times0.8\times{s1:.3f}={total:.0f}"
 
     yield " | ".join(shown(u, ".1f") for u in 1000 * PEOPLE.utility(np.arange(-2, 5)))
@@ -59,11 +59,17 @@ def worked_examples():
 
 
 def other_colleges():
-    yield f"with $q=0.2$, the best mark is {exam_population(q=0.2).optimal_threshold():.2f}"
+    weaker = exam_population(q=0.2)
+    good, bad = admitted(weaker, -0.61).reshape(2, 2).sum(axis=1)
+    yield f"admits {good:.0f} who are qualified and {bad:.0f} who are not"
+    yield f"Its best mark becomes {weaker.optimal_threshold():.2f}"
     half = exam_population(alpha=0.5, q=0.01)
     yield f"its best mark is lower, at {half.optimal_threshold():.2f}"
     yield f"statistician would choose the mark {half.nonstrategic_threshold():.2f}"
-    assert exam_population(q=0.2).utility(NAIVE) < 0 < half.utility(half.nonstrategic_threshold())
+    good, bad = (admitted(half, 0.17) - admitted(half, 0.5)).reshape(2, 2).sum(axis=1)
+    yield f"admits {good:.0f} more who are qualified"
+    yield f"also admits {500 * (norm.sf(0.17) - norm.sf(0.5)):.0f} more who are unqualified"
+    yield f"admits only {bad:.0f} more of them"
     better_course = OptionalAction(exam_population(q=0.5), norm(0.2, 0.05))
     best = better_course.optimal_threshold()
     yield f"${best:.2f}$ then gets {better_course.shares(best).improve:.0%} of the unqualified"
@@ -96,7 +102,7 @@ def claims():
     strict = PEOPLE.local_optima()[1]
     yield f"at a mark of ${BEST:.2f}$"
     yield f"only {share(BEST):.0%} of the unqualified cheat"
-    yield f"{admitted(PEOPLE, BEST)[1]:.0f} per thousand arrive"
+    yield f"includes {admitted(PEOPLE, BEST)[1]:.0f} students per thousand"
     yield f"The college gains {1000 * PEOPLE.utility(BEST):.0f}"
     ready, improved, failed, cheats = admitted(PEOPLE, 3)
     yield f"{ready + improved:.0f} qualified students, {cheats:.0f} cheats and {failed:.0f} failed"
