@@ -93,13 +93,13 @@ def experiment_claims():
 def advice_claims():
     yield f"{explore.RULE**2 @ (1 / COSTS):.2f}"
     for target in 0.1, 1, 2.8:
-        change = solvers.helpful_advice(explore.RULE, EFFECTS, COSTS, 2, target).round(1)
+        change = solvers.helpful_advice(explore.RULE, EFFECTS, COSTS, 2, target).round(2)
         yield f"| {target} | {change[0]:g} | {change[1]:zg} |"
     yield f"{explore.RULE @ explore.advice(2.8):.2f}$ points. She needs only 2"
     yield f"$2.8/0.5={explore.advice(2.8)[0]:g}$ of savings"
     yield f"the other {2 - explore.RULE[0] * 2:.1f} points"
     cheap, helpful = explore.advice(0), explore.advice(1)
-    yield f"add {cheap[0]:.1f} to savings and {cheap[1]:.1f} to tidiness"
+    yield f"add {cheap[0]:.2f} to savings and {cheap[1]:.2f} to tidiness"
     yield f"by only {cheap @ EFFECTS:.1f}"
     yield f"2^2/2={COSTS @ helpful**2 / 2:.1f}$"
     yield f"costs her only {COSTS @ cheap**2 / 2:.1f}"
