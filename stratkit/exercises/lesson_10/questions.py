@@ -154,8 +154,9 @@ QUESTIONS: dict[str, Declared] = {
             ("No, since a bonus has a price", "The price is measured from θ*. Who stands there?"),
             ("No, since that lender sorts best", "It sorts best only if nobody responds."),
         ],
-        explanation="Both lenders earn less than they would at θ*, and either may lose more. "
-        "Lesson 9's college gained 26 with its bonus, and its statistician lost 34.",
+        explanation="Both lenders miss θ*, so both give up some utility. The lender who ignores "
+        "the response may give up more. In Lesson 9, the college's utility was 26 with the bonus, "
+        "and −34 at the statistician's mark.",
     ),
     "both_at_once": Question(
         prompt="A Caucasian threshold of 0.25 and an African American one of 0.12 give equal "
@@ -188,17 +189,16 @@ QUESTIONS: dict[str, Declared] = {
         "all. Utility in the African American group falls from 0.162 to 0.070.",
     ),
     "same_bonus": Question(
-        prompt="Suppose that whichever group's threshold falls farther gains more in its rate. "
-        "The group ahead has a broad, flat hilltop of utility, and the group behind has a sharp "
-        "one. A small bonus tilts both hills equally. What happens to the gap?",
-        answer="It widens",
+        prompt="The group ahead has a broad, flat hilltop of utility, and the group behind has a "
+        "sharp one. A small bonus tilts both hills equally. Whose threshold falls farther?",
+        answer="That of the group ahead",
         wrong=[
-            ("It narrows", "That needs the group behind to move farther. Whose steps are cheap?"),
-            ("It stays", "The tilts are equal, but the same tilt moves some summits farther."),
+            ("That of the group behind", "Each step off a sharp hilltop is costly."),
+            ("Both fall equally far", "The tilts are equal, but on which hill is a step cheaper?"),
         ],
         explanation="The same tilt carries a threshold farther on a flat hilltop. So the group "
-        "ahead lowers its threshold more, and pulls further ahead. Both groups accept more "
-        "repayers, and yet the gap grows.",
+        "ahead can gain more in its rate than the group behind does. Then both groups accept more "
+        "repayers, and yet the gap widens.",
     ),
     "who_moves": Question(
         prompt="Each group starts on its own rounded hilltop. What is the cheapest way to close "

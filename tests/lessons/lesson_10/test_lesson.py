@@ -166,7 +166,7 @@ def worked_examples():
     gains = 1000 * college.utility(
         [college.optimal_threshold(1.19), college.nonstrategic_threshold()]
     )
-    yield f"gained {gains[0]:.0f} with its bonus, and its statistician lost {-gains[1]:.0f}"
+    yield f"was {gains[0]:.0f} with the bonus, and −{-gains[1]:.0f} at the statistician's mark"
 
 
 def claims():
