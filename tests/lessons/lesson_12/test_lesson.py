@@ -73,8 +73,9 @@ def practice_claims():
     one, other, both = (
         uncapped.utility - best(*caps)[1].utility for caps in [(0.25, 1), (1, 0.02), (0.25, 0.02)]
     )
-    yield f"costs {one:.3f} of utility and the cap on the gap costs {other:.3f}"
-    yield f"Together they cost {both:.3f}"
+    yield f"only the cap on manipulation, we lose {one:.3f} of utility"
+    yield f"only the cap on the gap, we lose {other:.3f}"
+    yield f"With both caps we lose {both:.3f}"
     rates = [
         forecast(m, t).true_positive_rate for m, t in zip(MODELS, best(0.25, 1)[0], strict=True)
     ]
@@ -155,7 +156,7 @@ def margin_claims():
     assert np.diff(safe) == approx(0.005) and all(any(failures(m, 50_000)) for m in margins)
     yield f"any margin from {safe[0]} to {safe[-1]}"
     yield f"once in {1 / ndtr(-2):.0f} tries"
-    yield f"A margin of three fails about once in {round(1 / ndtr(-3), -1):.0f}"
+    yield f"a margin of three, you break it about once in {round(1 / ndtr(-3), -1):.0f}"
     yield f"{np.hypot(0.006, 0.008):.3f}$, like the long side"
     yield f"halves to {0.006 / 2}, and √(0.003² + 0.008²) = {np.hypot(0.003, 0.008):.4f}"
     yield f"{np.hypot(0.003, 0.004):.3f} That would take four times"
