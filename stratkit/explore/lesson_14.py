@@ -290,7 +290,7 @@ def draw_advice(ax: Axes, target: float) -> str:
     ax.axvline(target / EFFECTS[0], **TRUTH)
     ax.plot(*change, **style.CURRENT.point)
     return (
-        f"Add {change[0]:.1f} to savings and {change[1]:.1f} to tidiness. That costs {cost:.1f}, "
+        f"Add {change[0]:.2f} to savings and {change[1]:.2f} to tidiness. That costs {cost:.1f}, "
         f"and improves the ability to repay by {change @ EFFECTS:.1f}."
     )
 
