@@ -156,7 +156,7 @@ find_the_bug = Question(
     explanation="`theta - 1 + mu` is only the direct effect, which is zero at Nash. "
     "Ordinary training does the same, because it treats the data as fixed. So a leader must do "
     "two things: wait for the response, and compare the losses that different actions really "
-    "bring. For the agents to lead, the whole crowd must do this together, as the drivers did.",
+    "bring.",
 )
 
 refit_the_leader = Question(
