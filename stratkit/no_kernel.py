@@ -1,6 +1,6 @@
 """What widgets say once their kernel is gone. Both `checker` and `sliders` show widgets."""
 
-# Running the cell alone would fail, for want of the imports, and wipe its saved picture.
+# A question's cell fails if it is run alone, and so does a figure's in an older notebook.
 # Running every cell would give away the questions further down.
 HOW_TO_REVIVE = (
     "To use the controls, click this cell and choose "

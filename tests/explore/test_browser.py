@@ -8,7 +8,9 @@ import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
+from stratkit import materials
 from stratkit.checker.question import version, versions
+from stratkit.explore.lesson_01 import lenders_desk
 from stratkit.no_kernel import HOW_TO_REVIVE, WIDGET_CLASS
 from tests.checker.samples import halving
 from tests.explore.sample import scores
@@ -215,12 +217,16 @@ def test_a_restart_ends_a_deaf_loop_and_the_controls_say_what_to_do(lab):
     lab.wait_for_kernel("figures.ipynb")  # the loop has ended
 
 
-def test_on_another_day_the_advice_brings_the_controls_back(lab):
-    expect_frame(lab.output(0))
+def reopen_on_another_day(lab, path):
     lab.command("docmanager:save")
     lab.command("application:close")
     lab.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
-    lab.open("figures.ipynb")
+    lab.open(path)
+
+
+def test_on_another_day_the_advice_brings_the_controls_back(lab):
+    expect_frame(lab.output(0))
+    reopen_on_another_day(lab, "figures.ipynb")
     for output in (lab.output(1), lab.output(3)):
         error = output.get_by_text("model not found")
         error.wait_for(state="attached")
@@ -233,3 +239,21 @@ def test_on_another_day_the_advice_brings_the_controls_back(lab):
     lab.choose(*re.search(r"(\w+) ▸ (.+)\.", HOW_TO_REVIVE).groups(), confirm="Restart")
     handle(lab.output(1)).press("ArrowRight")
     expect_frame(lab.output(1), theta=0.6)
+
+
+def test_on_another_day_a_lessons_figure_needs_only_its_own_cell(server):
+    lesson = nbformat.read(materials.notebook(materials.LESSONS, "01-gaming"), 4)
+    (source,) = [cell.source for cell in lesson.cells if "lenders_desk.show()" in cell.source]
+    server.command("docmanager:save")
+    server.command("application:close")
+    server.new("one figure.ipynb", source)
+    server.run_all()
+    handle(server.output(0)).wait_for()
+    reopen_on_another_day(server, "one figure.ipynb")
+    server.output(0).locator("img").click()
+    server.command("notebook:run-cell")
+    handle(server.output(0)).press("ArrowRight")
+    moved = lenders_desk.render(theta=lenders_desk.controls[0].default + 1)
+    expect(server.output(0)).to_contain_text(moved.readout)
+    assert server.output(0).locator("img").evaluate("i => i.decode().then(() => i.naturalWidth)")
+    reopen_on_another_day(server, "figures.ipynb")

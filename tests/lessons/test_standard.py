@@ -33,6 +33,13 @@ def test_the_main_path_has_five_figures(lesson):
     assert len(prose.FIGURE.findall(source(prose.main_cells(lesson)))) >= 5
 
 
+def test_each_figure_has_a_cell_that_runs_alone(lesson):
+    opening = f"from stratkit.explore import lesson_{lesson[:2]} as explore\n\n"
+    for cell in cells(lesson):
+        if figure := prose.FIGURE.search(cell["source"]):
+            assert cell["source"] == f"{opening}explore.{figure[1]}.show()"
+
+
 def test_all_that_carries_points_stands_before_the_summary(lesson):
     graded = {cell["id"] for cell in cells(lesson) if cell["nbgrader"].get("grade")}
     assert graded <= {cell["id"] for cell in prose.main_cells(lesson)}
