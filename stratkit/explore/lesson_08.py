@@ -431,7 +431,9 @@ doing_nothing = Explorer(
     alt="Left: the shares of the unqualified who manipulate, study or do nothing, against the "
     "pass mark. Doing nothing is most common at very low and very high marks. Right: the true "
     "utility and the non-strategic forecast, each with its best mark.",
-    controls=(Slider("cost", "Mean cost of studying", low=0.1, high=0.6, step=0.01, default=0.1),),
+    controls=(
+        Slider("cost", "Mean cost of each action", low=0.1, high=0.6, step=0.01, default=0.1),
+    ),
     stage=stage_options,
     draw=draw_options,
 )

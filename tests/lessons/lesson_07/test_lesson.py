@@ -76,8 +76,8 @@ def worked_examples():
     yield f"0.45 | {ANSWERS['lag_path'](plays, 1, 0.5, 1, False)[-1]:g}"
     for delta in (0.1, 0.01):
         trials = 0.4 + np.array([-delta, delta])
-        off = np.abs(explore.loss_read(trials, 0) - explore.loss_read(trials, 0.5)).mean()
-        yield f"${off:.1g}/{delta}=0.2$"
+        [hidden] = np.diff(explore.loss_read(trials, 0) - explore.loss_read(trials, 0.5))
+        yield f"${hidden:g}/{2 * delta:g}={hidden / (2 * delta):g}$"
     yield f"{(np.array([[1, 0], [2, 1]]).T @ [0.3, 0.5])[0]:g}$. The second"
     yield f"its bottom, at {settling_point(GAME, 0.5, restart=0.2)[0]:g}"
     yield f"which is {lag_share(0.5, 3, 'mean'):.3f}"
