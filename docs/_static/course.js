@@ -48,7 +48,7 @@ function showProgress(card) {
   const { earned, possible, unchecked } = progress;
   const line = Object.assign(document.createElement("span"), { className: "progress-so-far" });
   const bar = Object.assign(document.createElement("progress"), { max: possible, value: earned, ariaHidden: true });
-  line.append(bar, `${earned === possible ? "✓ " : ""}${earned} of ${possible} ${unchecked ? "so far" : "points"}`);
+  line.append(bar, `${earned === possible ? "✓ " : ""}${unchecked ? "At least " : ""}${earned} of ${possible} points`);
   card.append(line);
 }
 

@@ -8,6 +8,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const text = (cell) => [cell.source].flat().join("");
   const answerIn = (cell) => (cell.metadata.nbgrader?.solution ? cell.metadata.nbgrader.grade_id : "");
   const stubOf = (name) => text(notebook.cells.find((cell) => answerIn(cell) === name));
+  const isStub = (name) => ["", stubOf(name).trim()].includes(editors[name].value.trim());
   const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
   const worth = (name) => sum(checks[name].map(([, points]) => points));
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -34,18 +35,27 @@ document.addEventListener("DOMContentLoaded", () => {
     Object.entries(verdict.sources).every(([name, source]) => editors[name]?.value === source);
   const isEdited = (name, verdict) => verdict.sources[name] !== editors[name].value;
 
+  // An answer counts in whichever box it is written.
+  function isAttempted(name) {
+    const sets = new RegExp(`\\b(def|as|import) +${name}\\b|\\b${name} *=`);
+    return !isStub(name) || Object.keys(checks).some((other) => !isStub(other) && sets.test(editors[other].value));
+  }
+
+  // The points are null where the page does not know them.
   function standing(name) {
     const verdict = recall(`verdict/${name}`);
-    if (isCurrent(verdict)) return { state: verdict.outcome, points: verdict.points };
-    return { state: editors[name].value === stubOf(name) ? "not attempted" : "needs a check", points: 0 };
+    if (!isCurrent(verdict))
+      return isAttempted(name) ? { state: "needs a check", points: null } : { state: "not attempted", points: 0 };
+    if (verdict.undecided) return { state: "not checked here", points: null };
+    return { state: verdict.outcome, points: verdict.points };
   }
 
   function progress() {
     const standings = Object.keys(checks).map(standing);
     return {
-      earned: Math.round(100 * sum(standings.map(({ points }) => points))) / 100,
+      earned: Math.round(100 * sum(standings.map(({ points }) => points ?? 0))) / 100,
       possible: sum(Object.keys(checks).map(worth)),
-      unchecked: standings.some(({ state }) => state === "needs a check"),
+      unchecked: standings.some(({ points }) => points === null),
     };
   }
 
@@ -58,11 +68,13 @@ document.addEventListener("DOMContentLoaded", () => {
       const row = document.querySelector(`.score [data-name="${name}"]`);
       row.dataset.state = state;
       row.querySelector(".state").textContent = state;
-      row.querySelector(".points").textContent = points;
+      row.querySelector(".points").textContent = points ?? "?";
     }
     const { earned, unchecked } = progress();
     document.querySelector(".earned").textContent = earned;
-    document.querySelector(".score .unchecked").hidden = !unchecked;
+    document.querySelector(".score .at-least").hidden = !unchecked;
+    for (const note of document.querySelectorAll(".score [data-explains]"))
+      note.hidden = !document.querySelector(`.score [data-state="${note.dataset.explains}"]`);
   }
 
   // The front page shows this.
@@ -71,10 +83,16 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   function showVerdict(box) {
-    const { html = "", printed = "" } = recall(`verdict/${box.dataset.name}`) ?? {};
+    const { html = "", printed = "", undecided } = recall(`verdict/${box.dataset.name}`) ?? {};
     const place = box.querySelector(".verdict");
     place.innerHTML = html; // made by the checker, which escapes whatever the reader wrote
     if (printed) place.prepend(element("pre", { textContent: printed }));
+    if (undecided) {
+      const notice = document.getElementById("undecided").content.cloneNode(true);
+      const parts = undecided.split("`").map((part, i) => (i % 2 ? element("code", { textContent: part }) : part));
+      notice.querySelector(".why").append(...parts);
+      place.append(notice);
+    }
   }
 
   async function judge(box, say) {
@@ -83,7 +101,7 @@ document.addEventListener("DOMContentLoaded", () => {
       .filter((cell) => cell.cell_type === "code")
       .map((cell) => {
         const [source, answer] = [text(cell), answerIn(cell)];
-        return { source, answer, is_stub: Boolean(answer) && source === stubOf(answer) };
+        return { source, answer, is_stub: Boolean(answer) && isStub(answer) };
       });
     const typed = Object.fromEntries(Object.keys(checks).map((each) => [each, editors[each].value]));
     const { ran, ...verdict } = await python.check({ lesson, name, cells: code, checks: checks[name] }, say);
@@ -120,7 +138,7 @@ document.addEventListener("DOMContentLoaded", () => {
   // One answer can change what another does, so bring the other verdicts up to date as well.
   async function checkAndFollowUp(box) {
     await check(box);
-    if (hasProblem(box)) return;
+    if (hasProblem(box) || standing(box.dataset.name).state === "not checked here") return;
     for (const other of exercises) {
       const { name } = other.dataset;
       const verdict = recall(`verdict/${name}`);
@@ -139,7 +157,8 @@ document.addEventListener("DOMContentLoaded", () => {
       await turn;
     }
     const problem = exercises.find(hasProblem)?.querySelector(".problem").textContent;
-    status.textContent = problem ? `Not every check finished. ${problem}` : "All checked.";
+    const ending = progress().unchecked ? "Finished, but not all could be checked here." : "All checked.";
+    status.textContent = problem ? `Not every check finished. ${problem}` : ending;
   }
 
   function download() {

@@ -1,6 +1,6 @@
 // The page's side of python-worker.js. Nothing is fetched before the first check.
 class Python {
-  static SLOWER = 2; // than in a notebook, so each of its time limits is stretched this much
+  static SECOND = 1000; // of a time limit, in milliseconds
   #root = new URL(document.documentElement.dataset.content_root, location);
   #packages = ["numpy"];
   #worker;
@@ -13,7 +13,7 @@ class Python {
       if (!this.#worker) await this.#start(packages, say);
       this.#packages = packages;
       say("Checking…");
-      const reply = await this.#ask({ check: request });
+      const reply = await this.#run(request);
       if (!reply.needs) return reply;
       this.discard();
       packages = [...new Set([...packages, ...reply.needs])];
@@ -22,6 +22,32 @@ class Python {
 
   stop() {
     this.#abandon?.(new DOMException("You stopped this check.", "AbortError"));
+  }
+
+  // Code that is too slow for a browser, or that ends its Python, may still work in a notebook.
+  async #run(request) {
+    const ran = new Set([request.name]);
+    let timer, whose;
+    const allow = ({ seconds, answer }) => {
+      if (!seconds) return; // a late count of what was downloaded
+      if (answer) ran.add(answer);
+      whose = answer ? `Your code for \`${answer}\`` : "The lesson's code";
+      const words =
+        `${whose} was still running after ${seconds} seconds. Does every loop end? ` +
+        "If so, it needs to be faster: look for work that it repeats.";
+      clearTimeout(timer);
+      timer = setTimeout(() => this.#abandon(new DOMException(words, "TimeoutError")), Python.SECOND * seconds);
+    };
+    try {
+      return await this.#ask({ check: request }, allow);
+    } catch (error) {
+      if (error.name === "AbortError") throw error;
+      const cause = error.message.trim().split("\n").at(-1);
+      const undecided = error.name === "TimeoutError" ? cause : `${whose ?? "The check"} ended this page's Python (${cause}).`;
+      return { undecided, ran: [...ran] };
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   async #start(packages, say) {
@@ -36,7 +62,7 @@ class Python {
     try {
       this.#worker = new Worker(new URL("_static/python-worker.js", this.#root), { type: "module" });
       const load = { site: this.#root.href, packages };
-      await this.#ask({ load }, (megabytes) => say(`Loading ${what}… ${megabytes} MB so far`));
+      await this.#ask({ load }, ({ megabytes }) => say(`Loading ${what}… ${megabytes} MB so far`));
     } catch (error) {
       if (error.name === "AbortError") throw error;
       // If a server answered, the connection is not at fault.
@@ -47,30 +73,17 @@ class Python {
     }
   }
 
-  #ask(message, onProgress) {
-    let timer;
+  #ask(message, onNews) {
     return new Promise((resolve, reject) => {
       this.#abandon = (error) => (this.discard(), reject(error));
-      this.#worker.onerror = (event) => this.#abandon(new Error(event.message ?? "no worker"));
+      this.#worker.onerror = (event) => this.#abandon?.(new Error(event.message ?? "no worker"));
       this.#worker.onmessage = ({ data }) => {
         if (data.reply) resolve(data.reply);
         else if (data.error) this.#abandon(new Error(data.error));
-        else if (data.megabytes) onProgress?.(data.megabytes);
-        else if (data.seconds) {
-          const seconds = Python.SLOWER * data.seconds;
-          const whose = data.answer ? `Your code for ${data.answer}` : "The lesson's code";
-          const words =
-            `${whose} was still running after ${seconds} seconds. Does every loop end? ` +
-            "If so, it needs to be faster: look for work that it repeats.";
-          clearTimeout(timer);
-          timer = setTimeout(() => this.#abandon(new Error(words)), 1000 * seconds);
-        }
+        else onNews(data);
       };
       this.#worker.postMessage(message);
-    }).finally(() => {
-      clearTimeout(timer);
-      this.#abandon = undefined;
-    });
+    }).finally(() => (this.#abandon = undefined));
   }
 
   discard() {

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from stratkit import materials
 from stratkit.checker import judging
+from stratkit.checker.names import names_in
 from stratkit.exercises.catalog import exercises_of
 from tests.lessons.notebooks import cells, worked_answers
 
@@ -25,44 +26,51 @@ def request(lesson, name, answers):
         points[grading.get("grade_id")] = grading.get("points")
         answer = grading["grade_id"] if grading.get("solution") else ""
         if cell["cell_type"] == "code":
-            source, is_stub = answers.get(answer, cell["source"]), answer not in {"", *answers}
+            source = answers.get(answer, cell["source"])
+            is_stub = bool(answer) and source.strip() == cell["source"].strip()
             code.append({"source": source, "answer": answer, "is_stub": is_stub})
     ids = {False: f"{name}-check", True: f"{name}-edges"}
     checks = [(edges, points[grade_id]) for edges, grade_id in ids.items() if grade_id in points]
     return {"lesson": lesson, "name": name, "cells": code, "checks": checks}
 
 
-def mistaken(lesson, exercise):
-    """A wrong answer and its verdict in a notebook: a known mistake, if one stands by itself."""
-    sources = [
-        _as_an_answer(f, exercise.name)
-        for mistake in exercise.mistakes
-        if inspect.isfunction(f := mistake.implementation) and not mistake.edge
-        if f.__qualname__.isidentifier() and f.__module__.startswith("stratkit.exercises")
-        if not any(name in f.__globals__ for name in set(f.__code__.co_names) - {"np"})
-    ]
-    keys = judging.rounds(exercise, [judging.VISIBLE_SEED])
-    for source in sources:
-        source = f"from __future__ import annotations\n{source}"
-        try:
-            verdict = _judge(lesson, exercise, source, keys)
-        except NameError:  # a default from the declarations
-            continue
-        if verdict.diagnosis and verdict.outcome == "wrong":
-            return source, verdict
-    source = f"def {exercise.name}(*inputs, **more):\n    return -12345.0"
-    return source, _judge(lesson, exercise, source, keys)
-
-
-def _as_an_answer(function, name):
+def as_typed(function, name):
+    """A function as a reader would type it: renamed, and below all that it uses of its module."""
     (definition,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
     definition.name, definition.decorator_list = name, []
-    return ast.unparse(definition)
+    kept = [ast.unparse(definition)]
+    for statement in reversed(ast.parse(inspect.getsource(inspect.getmodule(function))).body):
+        if hasattr(statement, "decorator_list") and "mistake" in ast.unparse(statement):
+            statement.decorator_list = []
+        source = ast.unparse(statement)
+        if names_in(source).bound & names_in("\n".join(kept)).used:
+            kept.insert(0, source)
+    return "\n".join(kept)
 
 
-def _judge(lesson, exercise, source, keys):
+def known_mistakes(exercise):
+    """The source of each that is written as a function of its own."""
+    return [
+        as_typed(f, exercise.name)
+        for mistake in exercise.mistakes
+        if inspect.isfunction(f := mistake.implementation) and f.__qualname__.isidentifier()
+    ]
+
+
+def mistaken(lesson, exercise):
+    """A wrong answer and its verdict in a notebook: a known mistake, if one stands by itself."""
+    for source in known_mistakes(exercise):
+        verdict = in_a_notebook(lesson, exercise, source)
+        if verdict.diagnosis and verdict.outcome == "wrong" and "scipy" not in source:
+            return source, verdict
+    source = f"def {exercise.name}(*inputs, **more):\n    return -12345.0"
+    return source, in_a_notebook(lesson, exercise, source)
+
+
+def in_a_notebook(lesson, exercise, source, edges=False):
     names = dict(worked_answers(lesson))
     exec(source, names)
+    keys = judging.rounds(exercise, [judging.VISIBLE_SEED], edges)
     return judging.check(keys, names[exercise.name])
 
 

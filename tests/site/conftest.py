@@ -18,6 +18,13 @@ from tests.site.hosting import SAMPLE
 from tests.site.working import PAGE
 
 BUILT = os.environ.get("STRATKIT_SITE")
+# Speak to the worker itself, which replies that it needs SciPy where the page would go and get it.
+ASK_WORKER = """message => new Promise((resolve, reject) => {
+    window.worker ??= new Worker("_static/python-worker.js", { type: "module" })
+    worker.onmessage = ({ data }) =>
+        data.reply ? resolve(data.reply) : data.error && reject(data.error)
+    worker.postMessage(message)
+})"""
 expect.set_options(timeout=120_000)
 
 
@@ -100,3 +107,11 @@ def reader(browser, server):
     yield tab
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def worker(reader, server):
+    """Gives the reply of Pyodide, with NumPy alone, to a page's request."""
+    page = reader("")
+    page.evaluate(ASK_WORKER, {"load": {"site": server.url, "packages": ["numpy"]}})
+    return lambda request: page.evaluate(ASK_WORKER, {"check": request})

@@ -18,6 +18,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import pytest
+
 from stratkit import materials
 from tests.jupyterlab import CHROMIUM, CHROMIUM_FLAGS
 
@@ -28,6 +30,7 @@ AXE = Path(__file__).with_name("node_modules") / "axe-core/axe.min.js"
 NPM = shutil.which("npm") or "npm"
 SAMPLE = "01-gaming"
 NOT_FETCHED = "run `uv run --with pip python -m tests.site.hosting` to get Pyodide and axe"
+needs_pyodide = pytest.mark.skipif(not PYODIDE.is_dir(), reason=NOT_FETCHED)
 SPHINX_WITH_FEW_FRAMES = """
 import sys
 from sphinx.cmd.build import main

@@ -10,7 +10,6 @@ import zipfile
 from html import escape
 
 import nbformat
-import pytest
 from nbgrader.api import Gradebook
 from playwright.sync_api import expect
 
@@ -20,7 +19,8 @@ from stratkit.cli import main
 from stratkit.exercises.catalog import exercises_of
 from tests.site import hosting
 from tests.site.attempts import attempts_at, mistaken, worked
-from tests.site.hosting import SAMPLE
+from tests.site.hosting import SAMPLE, needs_pyodide
+from tests.site.untidy import BURDEN
 from tests.site.working import FIRST, HEAD, PAGE, RIGHT, check, enter
 
 # The exercises whose worked answer or cases use SciPy. All others must be spared its download.
@@ -34,13 +34,6 @@ WITH_SCIPY = {
     "12": set(exercises_of("12-capstone")),
     "13": {"train"},
 }
-# Speak to the worker itself, which replies that it needs SciPy where the page would go and get it.
-ASK_WORKER = """message => new Promise((resolve, reject) => {
-    window.worker ??= new Worker("_static/python-worker.js", { type: "module" })
-    worker.onmessage = ({ data }) =>
-        data.reply ? resolve(data.reply) : data.error && reject(data.error)
-    worker.postMessage(message)
-})"""
 WITHOUT_THREADS = """
 import json, sys
 sys.path.insert(0, sys.argv[1])
@@ -56,7 +49,6 @@ assert stratkit.__file__.startswith(sys.argv[1])
 for request in sys.stdin:
     print(browser_check.respond(request, lambda seconds, answer: None))
 """
-needs_pyodide = pytest.mark.skipif(not hosting.PYODIDE.is_dir(), reason=hosting.NOT_FETCHED)
 
 
 def attempts(with_scipy):
@@ -70,7 +62,7 @@ def attempts(with_scipy):
 
 
 def assert_as_in_a_notebook(attempts, right, wrong):
-    """Even the failing case and its expected value must be the same, despite 32-bit integers."""
+    """Even the failing case and its expected value must be the same."""
     name, verdict = attempts.right["name"], attempts.verdict
     assert right.get("outcome") == "correct" and "Crashed" not in right["html"], (name, right)
     assert right["points"] == sum(points for _, points in attempts.right["checks"]), name
@@ -83,13 +75,10 @@ def assert_as_in_a_notebook(attempts, right, wrong):
 
 
 @needs_pyodide
-def test_an_exercise_that_needs_only_numpy_is_judged_in_pyodide_as_in_a_notebook(reader, server):
-    page = reader("")
-    page.evaluate(ASK_WORKER, {"load": {"site": server.url, "packages": ["numpy"]}})
+def test_an_exercise_that_needs_only_numpy_is_judged_in_pyodide_as_in_a_notebook(worker):
     every = attempts(with_scipy=False)
     for each in every:
-        replies = [page.evaluate(ASK_WORKER, {"check": one}) for one in (each.right, each.wrong)]
-        assert_as_in_a_notebook(each, *replies)
+        assert_as_in_a_notebook(each, worker(each.right), worker(each.wrong))
     assert sum(bool(each.verdict.diagnosis) for each in every) >= 10
 
 
@@ -159,27 +148,58 @@ def test_slips_are_explained_and_an_endless_loop_is_stopped(reader):
     assert "must define the function price_to_pass" in check(page, "x = 1")
     assert "ZeroDivisionError" in (verdict := check(page, RIGHT + "\n1 / 0")) and "✓" in verdict
     assert "<img src=x>\n7\n" in check(page, RIGHT + "\nprint('<img src=x>')\n3 + 4")
-    assert "No module named 'pandas'" in check(page, "import pandas\n" + RIGHT)
     for slip in ("raise NotImplementedError()", "return typo", "return c * k\nk = 2"):
         assert not re.search("cell|notebook|Correct", check(page, HEAD + slip))
     assert "<i>" in check(page, HEAD + "raise ValueError('<i>')")
     assert "do that work yourself" in check(page, HEAD + "return gaming.cost_to_pass(x, theta, c)")
-
-    assert "32 bits" in check(page, RIGHT + "\nnp.array([50000]) ** 2")
-    assert "32 bits" not in check(page, RIGHT + "\nnp.array([50000.0]) ** 2")
+    assert "array([2500000000])" in check(page, RIGHT + "\nnp.array([50000]) ** 2")
 
     assert not page.evaluate("crossOriginIsolated")
-    page.evaluate("Python.SLOWER = 0.1")
+    page.evaluate("Python.SECOND = 200")
     loop = HEAD + "while True:\n        try: sum(range(99))\n        except BaseException: pass"
     assert f"{FIRST} was still running after" in check(page, loop)
-    expect(page.locator(".earned")).to_have_text("0")
+    expect(page.locator(".state").first).to_have_text("not checked here")
 
-    page.evaluate("Python.SLOWER = 100")
+    page.evaluate("Python.SECOND = 1e5")
     page.keyboard.press("Shift+Enter")
     expect(page.locator(".busy .status")).to_have_text("Checking…")
     page.locator(".busy .stop").click()
     expect(page.locator("#answer-price_to_pass .problem")).to_contain_text("You stopped")
     assert "Correct" in check(page, RIGHT)
+
+
+@needs_pyodide
+def test_what_the_page_cannot_run_gets_no_verdict_and_the_total_says_so(reader):
+    page = reader()
+    total, states = page.locator(".score > p").first, page.locator(".state")
+    assert "Correct" in check(page, RIGHT)
+    assert total.inner_text().startswith("1 of")
+
+    verdict = check(page, f"import pandas\n{BURDEN}", "burden")
+    assert "Not checked here" in verdict and "burden imports pandas" in verdict
+    page.reload()
+    assert total.inner_text().startswith("At least 1 of")
+    expect(page.locator(".score [data-name=burden]")).to_contain_text("not checked here ? of")
+    expect(page.locator("[data-explains='not checked here']")).to_be_visible()
+    expect(reader("").locator(f"[data-lesson='{SAMPLE}']")).to_contain_text("At least 1 of")
+
+    page.evaluate("Python.SECOND = 200")
+    verdict = check(page, f"while True: pass\n{BURDEN}", "burden")
+    assert "Not checked here" in verdict and "burden was still running" in verdict
+    page.evaluate("Python.SECOND = 1000")
+    verdict = check(page, f"import os\nos.abort()\n{BURDEN}", "burden")
+    assert "Not checked here" in verdict and "burden ended this page's Python" in verdict
+    expect(states.first).to_have_text("correct")
+
+    assert "Correct" in check(page, BURDEN, "burden")
+    assert not total.inner_text().startswith("At least")
+
+
+def test_an_answer_in_another_box_needs_a_check(visit):
+    page = visit(PAGE)
+    enter(page, FIRST, BURDEN)
+    expect(page.locator(".score [data-name=burden] .state")).to_have_text("needs a check")
+    expect(page.locator(".score .state").last).to_have_text("not attempted")
 
 
 @needs_pyodide

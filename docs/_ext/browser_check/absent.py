@@ -53,21 +53,23 @@ class Absentees:
 
 def require_imports(source: str) -> None:
     """A stand-in has every name, so only the real package can tell if an import is right."""
-    for module in _imports(source):
+    for module in imports_in(source):
         if module.partition(".")[0] in LARGE:
-            with suppress(ModuleNotFoundError):  # running the code will say so
+            with suppress(ModuleNotFoundError):  # it names no module, or running the code will say
                 if isinstance(import_module(module), Absent):
                     want(module)
 
 
-def _imports(source: str) -> list[str]:
+def imports_in(source: str) -> list[str]:
+    """Each dotted name that is imported. What follows `from … import` may be no module."""
     modules = []
     with suppress(SyntaxError, ValueError):  # running the code will say so
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Import):
                 modules += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
-                modules.append(node.module or "")
+                package = node.module or ""
+                modules += [package, *(f"{package}.{alias.name}" for alias in node.names)]
     return modules
 
 

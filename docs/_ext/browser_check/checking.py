@@ -1,18 +1,22 @@
 """Judge one answer by the grader's rule, so that the page's score is the notebook's.
 
 The cells run from the top, and the answer is checked where it stands. If it falls short there, the
-rest of the cells run, and the function of that name is tried once more.
+rest of the cells run, and the function of that name is tried once more. If any of that may go
+otherwise in a notebook, there is no verdict.
 """
 
-import re
+import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from browser_check import absent
+import numpy as np
+
+from browser_check import absent, integers
 from browser_check.notebook import IMPORT_SECONDS, Allow, Cell, Notebook, Ran
-from stratkit.checker import Exercise, advice, judging, panel
+from browser_check.undecided import Undecided, screen_error
+from stratkit.checker import Exercise, advice, calling, judging, panel
 from stratkit.checker.judging import Verdict
-from stratkit.checker.plain import Plain, show
 from stratkit.checker.score_sheet import title_of
 from stratkit.exercises.catalog import exercises_of
 
@@ -27,19 +31,33 @@ FROM_BELOW = (
     "This passes only after the code below it has run. It earns its points, but move up what it "
     "needs, or a notebook's own check will fail."
 )
-NARROW_INTEGERS = (
-    "In a browser, NumPy's integers have 32 bits, so a result beyond about two billion wraps "
-    "around: `np.array([50000]) ** 2` is negative. Write large numbers as floats, as in `50000.0`, "
-    "and your code will do the same here as in a notebook."
-)
-LARGE_INTEGER = re.compile(r"(?<![\w.])\d[\d_]{4,}(?![\w.])")  # of five digits or more
 
 
 class Result(NamedTuple):
     outcome: str
     points: float
     html: str
-    inputs: Plain = None  # of the case that failed
+
+
+class TimedKey(judging.AnswerKey):
+    """Only the answer's own time counts against its limit, and not the reference's."""
+
+    def __init__(self, exercise: Exercise, edges: bool, allow: Allow) -> None:
+        super().__init__(exercise, edges=edges)
+        self._allow = allow
+
+    def call(self, answer: Callable[..., Any], watch: bool = True) -> list[calling.Result]:
+        exercise, cases = self.exercise, integers.widen_all(self.cases)
+        self._allow(exercise.seconds, exercise.name)
+        results = [calling.call_answer(exercise, answer, case, watch=watch) for case in cases]
+        self._allow(IMPORT_SECONDS, "")
+        for result in results:
+            if result.kind == "error":
+                screen_error(exercise.name, result.value)
+        return results
+
+
+Keys = list[tuple[TimedKey, float]]  # each with its points
 
 
 def check(
@@ -48,57 +66,51 @@ def check(
     """The page's verdict. `ran` names the answers that were run, and on which it so depends."""
     allow(IMPORT_SECONDS, "")
     exercise, notebook = exercises_of(lesson)[name], Notebook(allow)
-    program = [Cell(**cell) for cell in cells]
-    place = [cell.answer for cell in program].index(name)
+    keys = [(TimedKey(exercise, edges, allow), worth) for edges, worth in checks]
+    try:
+        # What a cell sets here must not outlast the check.
+        with np.errstate(), np.printoptions(), warnings.catch_warnings():
+            result, printed = _run_and_judge(notebook, [Cell(**cell) for cell in cells], keys)
+    except Undecided as why:
+        return {"undecided": str(why), "ran": notebook.answers_run}
+    return result._asdict() | {"printed": printed, "ran": notebook.answers_run}
+
+
+def _run_and_judge(notebook: Notebook, program: list[Cell], keys: Keys) -> tuple[Result, str]:
+    """The result, and what the answer's own cell printed."""
+    exercise = keys[0][0].exercise
+    place = [cell.answer for cell in program].index(exercise.name)
     above, own, below = program[:place], program[place], program[place + 1 :]
 
     errors_above = "".join(_error_panel(cell, notebook.run(cell)) for cell in above)
     ran = notebook.run(own)
-    result = _judge(exercise, notebook, checks, allow)
-    was_run = [*above, own]
+    result = _judge(exercise, notebook, keys)
     if result.outcome != "correct" and not absent.wanted:
         for cell in below:
             notebook.run(cell)
-        was_run += below
-        if (at_the_end := _judge(exercise, notebook, checks, allow)).points > result.points:
+        if (at_the_end := _judge(exercise, notebook, keys)).points > result.points:
             result = at_the_end._replace(html=at_the_end.html + _note(FROM_BELOW))
 
     html = _error_panel(own, ran) + result.html
     if result.outcome == "crashed":  # which an error above may explain
         html += errors_above
-    if _may_have_wrapped(own.source, ran, result):
-        html += _note(NARROW_INTEGERS)
-    return {
-        "outcome": result.outcome,
-        "points": result.points,
-        "html": html,
-        "printed": ran.printed,
-        "ran": [cell.answer for cell in was_run if cell.answer],
-    }
+    return result._replace(html=html), ran.printed
 
 
-def _judge(exercise: Exercise, notebook: Notebook, checks: Checks, allow: Allow) -> Result:
+def _judge(exercise: Exercise, notebook: Notebook, keys: Keys) -> Result:
     """Take the function that now has the exercise's name through its checks."""
     answer = notebook.names.get(exercise.name)
     if not callable(answer):
         missing = Verdict("crashed", f"Your code must define the function `{exercise.name}`.")
         return Result("crashed", 0, _panel(exercise.title, missing))
     points, html = 0.0, ""
-    for edges, worth in checks:
-        allow(exercise.seconds, exercise.name)
-        verdict = judging.check([judging.AnswerKey(exercise, edges=edges)], answer)
+    for key, worth in keys:
+        verdict = judging.check([key], answer)
         points += verdict.points(worth)
-        html += _panel(title_of(exercise, edges), verdict, exercise)
+        html += _panel(title_of(exercise, key.edges), verdict, exercise)
         if verdict.outcome != "correct":
             break  # the edge cases count only together with the ordinary ones
-    return Result(verdict.outcome, points, html, verdict.inputs)
-
-
-def _may_have_wrapped(source: str, ran: Ran, result: Result) -> bool:
-    """NumPy is silent when an array overflows, so look for a whole number that could cause it."""
-    if result.outcome in ("correct", "not attempted") and not ran.printed:
-        return False
-    return bool(LARGE_INTEGER.search(f"{source}\n{show(result.inputs)}"))
+    return Result(verdict.outcome, points, html)
 
 
 def _error_panel(cell: Cell, ran: Ran) -> str:

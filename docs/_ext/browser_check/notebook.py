@@ -4,6 +4,7 @@ import ast
 import builtins
 import linecache
 import sys
+import textwrap
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
@@ -11,12 +12,12 @@ from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 import stratkit.exercises
-from browser_check import absent
+from browser_check import absent, integers, undecided
 from stratkit.checker.names import names_in
 from stratkit.checker.printed import Printed
 
 MOST_PRINTED = 5000
-CELL_SECONDS = 10.0
+CELL_SECONDS = 20.0  # within the grader's limit
 IMPORT_SECONDS = 60.0  # SciPy's first import is slow
 
 # Called before each stretch of code, with its time limit and the answer to blame for a delay.
@@ -53,7 +54,9 @@ class Builtins(dict[str, Any]):
     """Python looks here last for a name, so this hears of every name that a cell lacks."""
 
     def __init__(self) -> None:
-        super().__init__(vars(builtins), display=print)
+        super().__init__(vars(builtins), display=print, **integers.HELPERS)
+        for name in ("exit", "quit"):  # a notebook has its own, which let the cell go on
+            self.pop(name, None)
         self.postponed: dict[str, set[str]] = {}  # by name, the packages that it waits for
 
     def __missing__(self, name: str) -> NoReturn:
@@ -70,6 +73,7 @@ class Notebook:
 
     def __init__(self, allow: Allow) -> None:
         stratkit.exercises.Tutor = sys.modules["stratkit.explore"] = Idle("idle")
+        self.answers_run: list[str] = []
         self._allow = allow
         self._builtins = Builtins()
         self.names: dict[str, Any] = {"__name__": "__main__", "__builtins__": self._builtins}
@@ -78,11 +82,17 @@ class Notebook:
         self._allow(IMPORT_SECONDS, "")
         if not cell.answer:
             return self._run_lessons_cell(cell.source)
+        self.answers_run.append(cell.answer)
         if cell.is_stub and cell.answer in self.names:
             return Ran()  # an untouched stub never overrides an attempt
-        absent.require_imports(cell.source)
+        source = textwrap.dedent(cell.source)  # as IPython does
+        undecided.screen_source(cell.answer, source)
+        absent.require_imports(source)
         self._allow(CELL_SECONDS, cell.answer)
-        return self._execute(cell.source, f"<{cell.answer}>")
+        ran = self._execute(source, f"<{cell.answer}>")
+        undecided.screen_error(cell.answer, ran.error)
+        undecided.screen_hints(cell.answer, map(self.names.get, names_in(source).defined))
+        return ran
 
     def _run_lessons_cell(self, source: str) -> Ran:
         wanted_before = set(absent.wanted)
@@ -109,7 +119,7 @@ class Notebook:
         linecache.cache[file] = (len(source), None, source.splitlines(True), file)
         with redirect_stdout(Printed(MOST_PRINTED)) as printed, redirect_stderr(printed):
             try:
-                tree = ast.parse(source, file)
+                tree = integers.rewritten(ast.parse(source, file))
                 ends_in_value = tree.body and isinstance(tree.body[-1], ast.Expr)
                 last = tree.body.pop().value if ends_in_value else ast.parse("None").body[0].value
                 exec(compile(tree, file, "exec"), self.names)

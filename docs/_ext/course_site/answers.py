@@ -8,8 +8,9 @@ from typing import Any
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
+from course_site.assets import packed_files
 from course_site.markup import TEMPLATES, directive, html, literally
-from stratkit import __version__, materials
+from stratkit import materials
 from stratkit.checker import question_html
 from stratkit.exercises.catalog import exercises_of, questions_of
 
@@ -44,10 +45,13 @@ def checks_of(lesson: str) -> dict[str, list[tuple[bool, float]]]:
 
 
 def edition(lesson: str) -> str:
-    """Changes with a lesson's code or points, after which a browser's verdicts count no longer."""
+    """Changes with a lesson's code, points or checker. A browser's verdicts then count no more."""
     cells = students_copy(lesson)["cells"]
     code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
-    return hashlib.sha256(repr((__version__, code, checks_of(lesson))).encode()).hexdigest()[:12]
+    digest = hashlib.sha256(repr((code, checks_of(lesson))).encode())
+    for path in packed_files().values():
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
 
 
 class Answer(SphinxDirective):

@@ -27,14 +27,24 @@ def add_scripts(app: Sphinx, page: str, *_: Any) -> None:
         app.add_css_file("question.css")
 
 
+def packed_files() -> dict[Path, Path]:
+    """What a check imports, by its name in the archive: checker, exercises, models and data."""
+    names = {
+        path.relative_to(package.parent): path
+        for package in (BROWSER_CHECK, PACKAGE)
+        for path in sorted(package.rglob("*"))
+    }
+    return {name: path for name, path in names.items() if path.is_file() and _is_used(name)}
+
+
+def _is_used(name: Path) -> bool:
+    return UNUSED.isdisjoint(name.parts)
+
+
 def pack(archive: Path) -> None:
-    """Zip what a check imports: the checker, the exercises, the models and their data."""
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for package in (BROWSER_CHECK, PACKAGE):
-            for path in sorted(package.rglob("*")):
-                name = path.relative_to(package.parent)
-                if path.is_file() and not UNUSED & set(name.parts):
-                    zipped.write(path, name)
+        for name, path in packed_files().items():
+            zipped.write(path, name)
 
 
 def write(app: Sphinx) -> None:

@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.project import Project
 from sphinx.util.matching import Matcher
 
-import stratkit
+from course_site.assets import PACKAGE, packed_files
 from stratkit import materials
 
 KIT = [
@@ -51,9 +51,9 @@ def mount(app: Sphinx) -> None:
 
 
 def depend_on_package(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Any change to the package may change a lesson's figures, hints or outputs."""
+    """Any change to the package may change a lesson's figures, hints, outputs or checks."""
     if docname.startswith("lessons/"):
-        for path in Path(stratkit.__file__).parent.rglob("*.py"):
+        for path in {*PACKAGE.rglob("*.py"), *packed_files().values()}:
             app.env.note_dependency(path)
 
 
