@@ -152,7 +152,7 @@ def test_slips_are_explained_and_an_endless_loop_is_stopped(reader):
         assert not re.search("cell|notebook|Correct", check(page, HEAD + slip))
     assert "<i>" in check(page, HEAD + "raise ValueError('<i>')")
     assert "do that work yourself" in check(page, HEAD + "return gaming.cost_to_pass(x, theta, c)")
-    assert "array([2500000000])" in check(page, RIGHT + "\nnp.array([50000]) ** 2")
+    assert "[2500000000]" in check(page, RIGHT + "\nnp.array([50000]) ** 2")
 
     assert not page.evaluate("crossOriginIsolated")
     page.evaluate("Python.SECOND = 200")

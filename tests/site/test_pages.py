@@ -83,7 +83,9 @@ def test_every_question_is_asked(site, lesson):
 def test_a_lesson_does_not_speak_of_jupyter(site, lesson):
     text = read(site, lesson).article.get_text(" ")
     assert not re.findall(
-        r"(?i)\b(?:run (?:the|this|that|all)(?: \w+)? cells?|this notebook)", text
+        r"(?i)\b(?:run (?:the|this|that|all)(?: \w+)? cells?|this notebook|next cell|cell below"
+        r"|double-click|put in data)",
+        text,
     )
 
 

@@ -1,6 +1,8 @@
 """The site in Chromium, opened from disk."""
 
+import json
 import re
+from itertools import product
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -13,6 +15,8 @@ from stratkit.checker.question import versions
 from stratkit.exercises.catalog import questions_of
 from stratkit.explore import Choice, Slider, discover
 from stratkit.sliders.controls import in_words
+from stratkit.sliders.named import named_positions, section_showing
+from tests.lessons.notebooks import cells
 from tests.site.hosting import AXE, NOT_FETCHED, SAMPLE
 from tests.site.working import PAGE
 
@@ -116,6 +120,37 @@ def test_the_controls_work_by_keyboard(visit, lesson):
             )
             moved.press("ArrowRight" if step > 0 else "ArrowLeft")
             assert (int(moved.input_value()) - before) * step > 0  # and is not snapped back
+
+
+def slide_to(figure, setting):
+    """Move each slider in turn to its value, as a pointer would."""
+    controls = json.loads(figure.locator("script").text_content())["controls"]
+    stops = {control["name"]: control["words"] for control in controls}
+    figure.locator("form").evaluate("form => form.reset()")
+    for name, value in setting.items():
+        figure.locator(f"[name='{name}']").fill(str(stops[name].index(in_words(value))))
+
+
+def settings_in(text, explorer):
+    """Every combination of those given as `name = value`, and each other number by itself."""
+    sliders = [control for control in explorer.controls if isinstance(control, Slider)]
+    named = {s.name: values for s in sliders if (values := named_positions(s, text))}
+    numbers = set(map(float, re.findall(r"(?<![\w.-])\d+(?:\.\d+)?", text)))
+    together = [dict(zip(named, values, strict=True)) for values in product(*named.values())]
+    alone = [{s.name: at} for s in sliders for at in s.positions if at in numbers]
+    return [setting for setting in together + alone if setting]
+
+
+def test_every_setting_that_the_text_names_can_be_reached(visit, lesson):
+    page, text = visit(f"lessons/{lesson}.html"), "\n".join(c["source"] for c in cells(lesson))
+    reached = 0
+    for name, explorer in explorers(lesson).items():
+        figure = page.locator(f"#explorer-{name}")
+        for setting in settings_in(section_showing(name, text), explorer):
+            slide_to(figure, setting)
+            expect(figure.locator("figcaption")).to_have_text(explorer.render(**setting).readout)
+            reached += 1
+    assert reached
 
 
 def test_a_question_is_answered_by_keyboard_and_offers_another(visit):
