@@ -13,9 +13,9 @@ class Python {
       if (!this.#worker) await this.#start(packages, say);
       this.#packages = packages;
       say("Checking…");
-      const reply = await this.#run(request);
+      const { restart, ...reply } = await this.#run(request);
+      if (restart || reply.needs) this.discard();
       if (!reply.needs) return reply;
-      this.discard();
       packages = [...new Set([...packages, ...reply.needs])];
     }
   }

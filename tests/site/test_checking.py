@@ -153,6 +153,8 @@ def test_slips_are_explained_and_an_endless_loop_is_stopped(reader):
     assert "<i>" in check(page, HEAD + "raise ValueError('<i>')")
     assert "do that work yourself" in check(page, HEAD + "return gaming.cost_to_pass(x, theta, c)")
     assert "[2500000000]" in check(page, RIGHT + "\nnp.array([50000]) ** 2")
+    assert "Correct" in check(page, RIGHT + "\nnp.random.seed = 1")
+    assert "Crashed" not in check(page, RIGHT + "\nnp.random.seed(1)")
 
     assert not page.evaluate("crossOriginIsolated")
     page.evaluate("Python.SECOND = 200")

@@ -62,6 +62,10 @@ NAMES_AND_ORDER = {
     "error_before_the_answer": Page({FIRST: f"1 / 0\n{RIGHT}", "burden": BURDEN}, {"burden"}),
     "error_after_the_answer": Page({FIRST: f"{RIGHT}\n1 / 0", SECOND: "def ("}, {FIRST}),
     "edge_cases_fail": Page({SECOND: WITHOUT_TIES}, {SECOND}),
+    "data_changed_in_place": passes(f"repays *= 2\n{RIGHT} * (repays.sum() < 2.5)"),
+    "half_written_below_an_answer": Page(
+        {FIRST: BURDEN, "burden": STUBS["burden"] + "  # later"}, set(), set(NAMES), "unfinished"
+    ),
     "tutor_rebound": passes(f"{RIGHT}\ntutor = 'Ada'"),
     "global_counter": passes("n = 0\n" + RIGHT.replace("return", "global n; n += 1; return")),
     "strict_floats": Page(
@@ -89,6 +93,10 @@ HABITS = {
         "from dataclasses import dataclass\n@dataclass\nclass Bar:\n    at: float = 2 * 3\n"
         "    near = [2 * i for i in range(1 + 1)]\n"
         f"{HEAD}return c * max(0, Bar(theta).at - x)"
+    ),
+    "stray_return": passes(f"{RIGHT}\nreturn 0"),
+    "postponed_hints": passes(
+        "from __future__ import annotations\n" + RIGHT.replace("(x,", "(x: Float,")
     ),
     "percent_sign": fails(f"{HEAD}return 100% of c"),
     "missing_colon": fails(RIGHT.replace("):", ")")),

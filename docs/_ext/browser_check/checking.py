@@ -63,7 +63,10 @@ Keys = list[tuple[TimedKey, float]]  # each with its points
 def check(
     lesson: str, name: str, cells: list[dict], checks: Checks, allow: Allow
 ) -> dict[str, Any]:
-    """The page's verdict. `ran` names the answers that were run, and on which it so depends."""
+    """The page's verdict. `ran` names the answers that were run, and on which it so depends.
+
+    `restart` asks for a fresh Python for the next check.
+    """
     allow(IMPORT_SECONDS, "")
     exercise, notebook = exercises_of(lesson)[name], Notebook(allow)
     keys = [(TimedKey(exercise, edges, allow), worth) for edges, worth in checks]
@@ -71,9 +74,10 @@ def check(
         # What a cell sets here must not outlast the check.
         with np.errstate(), np.printoptions(), warnings.catch_warnings():
             result, printed = _run_and_judge(notebook, [Cell(**cell) for cell in cells], keys)
+        reply = result._asdict() | {"printed": printed}
     except Undecided as why:
-        return {"undecided": str(why), "ran": notebook.answers_run}
-    return result._asdict() | {"printed": printed, "ran": notebook.answers_run}
+        reply = {"undecided": str(why)}
+    return reply | {"ran": notebook.answers_run, "restart": notebook.may_have_changed_a_library}
 
 
 def _run_and_judge(notebook: Notebook, program: list[Cell], keys: Keys) -> tuple[Result, str]:

@@ -53,10 +53,14 @@ def _call_numpy(function: Callable[..., Any], can_repeat: bool, /, *args: Any, *
         if "dtype('int64') to dtype('int32')" not in str(error):
             raise
         result = function(*map(_narrow, args), **{k: _narrow(v) for k, v in named.items()})
-    if is_narrow(result) and can_repeat and not any(map(callable, args)):
+    if is_narrow(result) and can_repeat and all(map(_is_data, args)):
         with suppress(TypeError, ValueError):  # `np.prod([50000, 50000])` wraps within the call
             result = function(*map(_wide_array, args), **named)
     return tuple(map(widen, result)) if type(result) is tuple else result
+
+
+def _is_data(value: Any) -> bool:
+    return not (callable(value) or isinstance(value, Iterator))
 
 
 def _wide_type(value: Any) -> Any:

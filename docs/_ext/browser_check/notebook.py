@@ -2,7 +2,9 @@
 
 import ast
 import builtins
+import codeop
 import linecache
+import re
 import sys
 import textwrap
 import traceback
@@ -19,6 +21,7 @@ from stratkit.checker.printed import Printed
 MOST_PRINTED = 5000
 CELL_SECONDS = 20.0  # within the grader's limit
 IMPORT_SECONDS = 60.0  # SciPy's first import is slow
+SETS_ATTRIBUTE = re.compile(r"(?m)^\s*(?!self\.)\w+(\.\w+)+ *[-+*/]?=(?!=)")
 
 # Called before each stretch of code, with its time limit and the answer to blame for a delay.
 Allow = Callable[[float, str], None]
@@ -74,7 +77,9 @@ class Notebook:
     def __init__(self, allow: Allow) -> None:
         stratkit.exercises.Tutor = sys.modules["stratkit.explore"] = Idle("idle")
         self.answers_run: list[str] = []
+        self.may_have_changed_a_library = False  # as `np.random.seed = 1` does, for good
         self._allow = allow
+        self._compile: Any = codeop.Compile()  # which remembers an import from `__future__`
         self._builtins = Builtins()
         self.names: dict[str, Any] = {"__name__": "__main__", "__builtins__": self._builtins}
 
@@ -85,9 +90,12 @@ class Notebook:
         self.answers_run.append(cell.answer)
         if cell.is_stub and cell.answer in self.names:
             return Ran()  # an untouched stub never overrides an attempt
+        if "raise NotImplementedError" in cell.source and cell.answer in self.names:
+            raise undecided.Undecided(cell.answer, "is unfinished, but another stands above it")
         source = textwrap.dedent(cell.source)  # as IPython does
         undecided.screen_source(cell.answer, source)
         absent.require_imports(source)
+        self.may_have_changed_a_library |= bool(SETS_ATTRIBUTE.search(source))
         self._allow(CELL_SECONDS, cell.answer)
         ran = self._execute(source, f"<{cell.answer}>")
         undecided.screen_error(cell.answer, ran.error)
@@ -115,21 +123,24 @@ class Notebook:
             self._builtins.postponed[name] = set(absent.wanted)
 
     def _execute(self, source: str, file: str) -> Ran:
-        """As in a notebook, the value of a last expression is shown."""
+        """As in a notebook, statements are compiled one by one, and a last value is shown."""
         linecache.cache[file] = (len(source), None, source.splitlines(True), file)
         with redirect_stdout(Printed(MOST_PRINTED)) as printed, redirect_stderr(printed):
             try:
-                tree = integers.rewritten(ast.parse(source, file))
-                ends_in_value = tree.body and isinstance(tree.body[-1], ast.Expr)
-                last = tree.body.pop().value if ends_in_value else ast.parse("None").body[0].value
-                exec(compile(tree, file, "exec"), self.names)
-                value = eval(compile(ast.Expression(last), file, "eval"), self.names)
+                value = None
+                for statement in integers.rewritten(ast.parse(source, file)).body:
+                    value = self._evaluate(statement, file)
                 if value is not None and not isinstance(value, Idle):
                     print(repr(value))
             except BaseException as error:
                 message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"[:500]
                 return Ran(printed.getvalue(), message, _line_of(error, file))
         return Ran(printed.getvalue())
+
+    def _evaluate(self, statement: ast.stmt, file: str) -> Any:
+        if isinstance(statement, ast.Expr):
+            return eval(self._compile(ast.Expression(statement.value), file, "eval"), self.names)
+        return exec(self._compile(ast.Module([statement], []), file, "exec"), self.names)
 
 
 def _imports_and_the_rest(source: str) -> list[str]:
