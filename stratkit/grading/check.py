@@ -17,12 +17,14 @@ from stratkit.grading import limits
 from stratkit.grading.intake import notebook, uploads
 from stratkit.grading.intake.uploads import Upload
 from stratkit.grading.intake.work import Work
-from stratkit.grading.lesson import STUB, Lesson
+from stratkit.grading.lesson import Lesson
 from stratkit.grading.limits import NeedsAttention
 from stratkit.grading.running.launcher import Launcher
 from stratkit.grading.running.scoring import Mark, Scorer
 
 SKIPPED = ("solutions", "previous")
+# nbgrader's two lines end the cell, right below a signature or a docstring.
+UNTOUCHED = re.compile(r'(:|""")\n +# YOUR CODE HERE\n +raise NotImplementedError\(\)\s*$')
 
 
 def check(path: Path) -> bool:
@@ -89,8 +91,8 @@ def _read(file: Path) -> Work | None:
 
 def _blanked(cell: Cell) -> Cell:
     """An answer is the student's own, and not part of what the lesson gave."""
-    is_blank = STUB in cell.source
-    return cell._replace(source="") if cell.grading.get("solution") and not is_blank else cell
+    is_own = cell.grading.get("solution") and not UNTOUCHED.search(cell.source)
+    return cell._replace(source="") if is_own else cell
 
 
 def _files_beside(file: Path, code: str) -> dict[str, bytes]:

@@ -30,6 +30,7 @@ from tests.grading.markers import mark_without_a_browser
 from tests.grading.platforms import Canvas
 
 HALF = ("find_nash", "find_stackelberg", "agents_risk")  # 8 points
+STUB_LINES = "    # YOUR CODE HERE\n    raise NotImplementedError()"
 
 
 def test_check_needs_no_nbgrader_and_skips_solutions_and_checkpoints(tmp_path):
@@ -51,6 +52,19 @@ def test_check_needs_no_nbgrader_and_skips_solutions_and_checkpoints(tmp_path):
     assert done.stdout.count("points for code") == 1
     assert f"{FULL} of {FULL} points" in done.stdout and done.stdout.endswith("0 2\n")
     assert done.stderr.startswith("stratkit: nbgrader is not installed")
+
+
+@pytest.mark.parametrize(
+    ("above", "answer"),
+    [
+        (WRONG_RISK, f"{RISK}\n{STUB_LINES}"),
+        (RISK, f"def agents_risk():\n{STUB_LINES}"),
+    ],
+    ids=["attempt-with-the-stubs-lines-left", "stub-that-the-package-does-not-know"],
+)
+def test_check_tells_an_untouched_stub_from_an_attempt(above, answer, tmp_path):
+    (tmp_path / NOTEBOOK).write_bytes(bytes(solved().risk(answer).add(above)))
+    assert main(["check", str(tmp_path / NOTEBOOK)]) == 0
 
 
 def test_check_gives_a_line_for_each_notebook_in_a_folder_and_a_table_for_one(tmp_path, capsys):
