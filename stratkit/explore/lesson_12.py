@@ -231,9 +231,9 @@ RUNS = 80
 
 @cache
 def fits(budget: int) -> list[list[dict[str, float]]]:
-    """The practice groups' fitted models in each of several independent studies."""
-    studies = (Pilots(PRACTICE.models, budget, seed).experiment for seed in range(RUNS))
-    return [piloted_models(run, PRACTICE.records, budget, CAP, MAX_GAP)[0] for run in studies]
+    """The practice groups' fitted models in each of several independent runs."""
+    runs = (Pilots(PRACTICE.models, budget, seed).experiment for seed in range(RUNS))
+    return [piloted_models(run, PRACTICE.records, budget, CAP, MAX_GAP)[0] for run in runs]
 
 
 def ranked_pairs(models: list[dict[str, float]]) -> tuple[Array, Array]:
@@ -255,12 +255,12 @@ def rankings(budget: int) -> list[tuple[Array, Array]]:
 
 
 def chosen_pairs(margin: float, budget: int) -> list[Array]:
-    """Each study's best pair among those that it forecasts to be `margin` under the cap."""
+    """Each run's best pair among those that it forecasts to be `margin` under the cap."""
     return [pairs[np.count_nonzero(least > CAP - margin)] for pairs, least in rankings(budget)]
 
 
 def results(margin: float, budget: int) -> tuple[Array, Array]:
-    """The true P_M of the worse group, and the share of the best utility, in each study."""
+    """The true P_M of the worse group, and the share of the best utility, in each run."""
     a, b = map(forecast, PRACTICE.models, np.transpose(chosen_pairs(margin, budget)))
     share = (a.utility + b.utility) / 2 / true_outcome(PRACTICE.models, best()).utility
     return np.maximum(a.manipulation, b.manipulation), share
@@ -268,7 +268,7 @@ def results(margin: float, budget: int) -> tuple[Array, Array]:
 
 def stage_margin(figure: Figure) -> tuple[Axes, Axes]:
     cheating, earning = figure.subplots(1, 2, sharey=True)
-    cheating.set(xlim=(0.1, 0.33), ylim=(-1, RUNS + 2), ylabel="Study")
+    cheating.set(xlim=(0.1, 0.33), ylim=(-1, RUNS + 2), ylabel="Run")
     cheating.set_xlabel("True manipulation, in the group with more")
     cheating.axvspan(0.1, CAP, **PASSES)
     earning.set(xlim=(0.6, 1.06), xlabel="Share of the best feasible utility")
@@ -285,14 +285,14 @@ def draw_margin(axes: tuple[Axes, Axes], margin: float, budget: str) -> str:
         ax.plot(values, np.arange(1, RUNS + 1), ".", color=look.color, markersize=6)
     return (
         f"Aiming at {CAP - margin:.3f}, the cap of {CAP} is broken in "
-        f"{np.sum(manipulation > CAP)} of {RUNS} studies, and utility is too low in "
+        f"{np.sum(manipulation > CAP)} of {RUNS} runs, and utility is too low in "
         f"{np.sum(share < PASSING_SHARE)}.\n"
         f"On average they earn {share.mean():.1%} of the best feasible utility."
     )
 
 
 safety_margin = Explorer(
-    alt="True manipulation and utility of the policies from repeated studies. A wider margin moves "
+    alt="True manipulation and utility of the policies from repeated runs. A wider margin moves "
     "them away from the cap and toward lower utility. A smaller budget spreads them out.",
     controls=(
         Slider("margin", "Safety margin", low=0.0, high=0.12, step=0.005, default=0.09),

@@ -208,14 +208,14 @@ QUESTIONS: dict[str, Declared] = {
     "plug_in": Question(
         prompt="With 500,000 candidates your forecasts are very good. How often will the plug-in "
         "policy break the true cap on manipulation?",
-        answer="In a third to a half of studies",
+        answer="In a third to a half of all runs",
         wrong=[
-            ("In one study in a hundred or so", "The error is small, but so is the room you left."),
-            ("In nearly every single study", "A forecast is about as often too high as too low."),
+            ("In one run in a hundred or so", "The error is small, but so is the room you left."),
+            ("In nearly every single run", "A forecast is about as often too high as too low."),
         ],
         explanation="The search raises the threshold until the forecast of cheating reaches the "
         "cap. The true cheating is higher than the forecast about half of the time, so up to "
-        "half of the studies break the cap.",
+        "half of the runs break the cap.",
     ),
     "split_the_budget": Question(
         prompt="The trial contributes an error of 0.006, and the audit one of 0.008. You make the "

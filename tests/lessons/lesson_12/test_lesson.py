@@ -131,7 +131,7 @@ def worked_example_claims():
 
 @cache
 def plug_in_breaches(budget):
-    """The share of 500 studies in which a policy with no margin breaks the true cap."""
+    """The share of 500 runs in which a policy with no margin breaks the true cap."""
     chosen = []
     for seed in range(500):
         experiment = Pilots(MODELS, budget, seed).experiment
@@ -147,7 +147,7 @@ def failures(margin, budget):
 
 
 def margin_claims():
-    yield f"{failures(0, 500_000)[0]} of the {explore.RUNS} studies"
+    yield f"{failures(0, 500_000)[0]} of the {explore.RUNS} runs"
     yield f"a tenth of the budget, {failures(0, 50_000)[0]} do"
     yield f"{plug_in_breaches(500_000):.0%} break the cap with the full budget"
     yield f"{plug_in_breaches(50_000):.0%} with the small one"
