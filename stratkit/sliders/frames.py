@@ -10,7 +10,7 @@ import numpy as np
 
 from stratkit.sliders.controls import Choice, Control, Slider
 from stratkit.sliders.explorer import Explorer
-from stratkit.sliders.named import named_positions, section_showing
+from stratkit.sliders.named import mentioned_positions, named_positions, section_showing
 from stratkit.sliders.patches import patch, pixels
 
 PAGE_FRAMES = 640  # keeps the build short
@@ -41,7 +41,7 @@ def plan(explorers: Mapping[str, Explorer], lesson_text: str) -> dict[str, Offer
         fits = sum(counts.values()) <= PAGE_FRAMES and sum(sizes.values()) <= PAGE_BYTES
         reducible = [name for name in explorers if levels[name] < len(FINENESS) - 1]
         if fits or not reducible:
-            return offers
+            return {n: _with_mentions(offers[n], explorers[n], texts[n]) for n in explorers}
         # Skipping a slider's positions loses more than a coarse grid does, so it comes last.
         gentle = [name for name in reducible if levels[name] < SKIPPING - 1]
         levels[max(gentle or reducible, key=lambda name: sizes[name])] += 1
@@ -58,6 +58,16 @@ def offer(explorer: Explorer, text: str = "", level: int = 0) -> Offer:
             stops[slider.name] = sorted({*stops[slider.name], *named})
             grid[slider.name] = sorted({*grid[slider.name], *named})
     return Offer(stops, grid)
+
+
+def _with_mentions(offered: Offer, explorer: Explorer, text: str) -> Offer:
+    """Prose also names a setting, as in "a weight of 1.25", so no slider skips a number in it."""
+    sliders = [control for control in explorer.controls if isinstance(control, Slider)]
+    stops = offered.stops | {
+        slider.name: sorted({*offered.stops[slider.name], *mentioned_positions(slider, text)})
+        for slider in sliders
+    }
+    return Offer(stops, stops if len(sliders) == 1 else offered.grid)
 
 
 def settings(explorer: Explorer, offered: Offer) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from stratkit.sliders.controls import Slider
 
 SETTING = re.compile(r"\\?(\w+) ?= ?(-?\d+(?:\.\d+)?)")  # `budget = 5`, $B=5$ or $\theta=0.4$
+NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
 
 
 def section_showing(name: str, lesson_text: str) -> str:
@@ -23,6 +24,12 @@ def named_positions(slider: Slider, text: str) -> list[float]:
     names = {_symbol(word) for word in [slider.name, *re.findall(r"\w+", slider.label)]}
     values = {float(value) for name, value in SETTING.findall(text) if _symbol(name) in names}
     return [position for position in slider.positions if position in values]
+
+
+def mentioned_positions(slider: Slider, text: str) -> list[float]:
+    """The positions that stand anywhere in `text` as numbers."""
+    numbers = set(map(float, NUMBER.findall(text)))
+    return [position for position in slider.positions if position in numbers]
 
 
 def _symbol(word: str) -> str:

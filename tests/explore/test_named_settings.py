@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from stratkit.explore.catalog import explorers_of
-from stratkit.sliders import Slider, frames
+from stratkit.sliders import Explorer, Slider, frames
 from stratkit.sliders.named import named_positions
 from tests.lessons.notebooks import LESSONS, cells
 
@@ -57,6 +57,16 @@ def test_the_settings_on_which_two_lessons_turn():
     for budget in (5, 6):
         setting = {"p": 0.95, "budget": budget, "a": 2.5}
         assert setting in planned("04-logistic-equilibria")["budget_gaps"]
+
+
+def test_no_slider_skips_a_number_that_prose_mentions():
+    slider = Slider("weight", "Weight", 0.0, 2.0, 0.01, 1.0)
+    explorers = {"bonus": Explorer("A bonus.", lambda figure: None, lambda *_, **__: "", [slider])}
+
+    def stops(prose):
+        return frames.plan(explorers, f"{prose} explore.bonus.show()")["bonus"].stops["weight"]
+
+    assert 1.23 not in stops("") and 1.23 in stops("Try a weight of 1.23.")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """An explorer on a page, over frames that are drawn with the site."""
 
 import hashlib
-import re
 import shutil
 from dataclasses import replace
 from functools import cache, partial
@@ -15,33 +14,13 @@ from sphinx.util.osutil import relative_uri
 from course_site.markup import html
 from stratkit import materials
 from stratkit.explore.catalog import explorers_of
-from stratkit.sliders import Explorer, Slider, explorer_html, frames
-from stratkit.sliders.named import section_showing
-
-NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
+from stratkit.sliders import explorer_html, frames
 
 
 @cache
 def plan(lesson: str) -> dict[str, frames.Offer]:
     cells = nbformat.read(materials.notebook(materials.SOLUTIONS, lesson), as_version=4).cells
-    explorers, text = explorers_of(lesson), "\n".join(cell.source for cell in cells)
-    return {
-        name: with_every_number(offered, explorers[name], section_showing(name, text))
-        for name, offered in frames.plan(explorers, text).items()
-    }
-
-
-def with_every_number(offered: frames.Offer, explorer: Explorer, text: str) -> frames.Offer:
-    """Prose also names a setting, as in "a weight of 1.25", so no slider skips a number in it."""
-    numbers = set(map(float, NUMBER.findall(text)))
-    sliders = [control for control in explorer.controls if isinstance(control, Slider)]
-    stops = offered.stops | {
-        slider.name: [
-            at for at in slider.positions if at in numbers or at in offered.stops[slider.name]
-        ]
-        for slider in sliders
-    }
-    return frames.Offer(stops, stops if len(sliders) == 1 else offered.grid)
+    return frames.plan(explorers_of(lesson), "\n".join(cell.source for cell in cells))
 
 
 def save(folder: Path, image: bytes) -> str:
