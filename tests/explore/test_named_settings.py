@@ -61,7 +61,7 @@ def test_the_settings_on_which_two_lessons_turn():
 
 def test_no_slider_skips_a_number_that_prose_mentions():
     slider = Slider("weight", "Weight", 0.0, 2.0, 0.01, 1.0)
-    explorers = {"bonus": Explorer("A bonus.", lambda figure: None, lambda *_, **__: "", [slider])}
+    explorers = {"bonus": Explorer(alt="A bonus.", stage=id, draw=str, controls=[slider])}
 
     def stops(prose):
         return frames.plan(explorers, f"{prose} explore.bonus.show()")["bonus"].stops["weight"]
