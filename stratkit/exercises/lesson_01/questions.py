@@ -102,8 +102,8 @@ best_bar = Question(
 
 the_town = Question(
     prompt="Your town in Section 1 has the same true scores as our data, but a different cost "
-    "per point. The best threshold to announce there was 52. What does one point cost in that "
-    "town?",
+    "per point. The best threshold to announce there was about 52. What does one point cost in "
+    "that town?",
     answer=0.04,
     wrong=[
         (25, "That is the reach, the number of points that a loan pays for. What does one cost?"),

@@ -136,14 +136,16 @@ def sideways_growth(rng: Generator) -> Question:
 
 QUESTIONS: dict[str, Declared] = {
     "recall_refit": Question(
-        prompt="A model with the weight θ loses ½(θ − 1)² + μθ. If the shift μ stays at 0.3, "
+        prompt="A model with the weight θ loses 2(θ − 1)² + μθ. If the shift μ stays at 1.2, "
         "which weight is best?",
         answer=0.7,
         wrong=[
             (1, "That would be best with no shift. The term μθ adds μ to the slope."),
             (1.3, "Check the sign. A shift makes weight harmful, so the best weight falls."),
+            (0.4, "Keep the 2 in front of the square. That term has the slope 4(θ − 1)."),
+            (-0.2, "That would be best with ½ in front of the square. Here there is a 2."),
         ],
-        explanation="The slope in θ is θ − 1 + μ, which is zero at θ = 1 − μ = 0.7. This best "
+        explanation="The slope in θ is 4(θ − 1) + 1.2, which is zero at θ = 0.7. This best "
         "response is all that a refit ever computes.",
     ),
     "recall_budget": Question(

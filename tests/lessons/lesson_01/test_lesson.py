@@ -56,6 +56,7 @@ def claims():
     yield f"everyone would score {accuracy(0):.1%}"
     yield f"announces {robust:g} in order to get {naive:g}"
     town = gaming.best_threshold(*DATA, explore.TOWN_COST)
+    yield f"there was about {town:g}."  # the desk shows the same profit a point to either side
     yield f"add {town:g} − 27 = {town - naive:g} points"
     yield f"1/25 = {explore.TOWN_COST}"
     prices = price([60, 30, 23], 47)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.optimize import minimize_scalar
 
 from stratkit.checker.judging import check, rounds
 from stratkit.exercises.lesson_05 import measured_multiplier, weeks_to_settle
@@ -32,7 +33,9 @@ def claims():
         yield f"{(theta - 1) ** 2 / 2:g} + {mu * theta:g} = {loss:g}"
     yield f"delivered only {QuadraticGame(1, 2).decision_maker_stackelberg_risk(0.2):g}"
     yield f"{app.decision_maker_stackelberg_risk(0.6):g}"  # the answer that forgets k
-    yield f"1 − μ = {app.decision_maker_best_response(0.3)[0]:.1f}"
+    recalled = minimize_scalar(lambda theta: 2 * (theta - 1) ** 2 + 1.2 * theta).x
+    assert QUESTIONS["recall_refit"].answer == approx(recalled)
+    yield f"+ 1.2, which is zero at θ = {recalled:.1f}"
     stable, least = app.nash().decision_maker_risk, app.decision_maker_stackelberg_risk(1 / 3)
     yield f"delivers {stable:.3f} at the stable weight, and could deliver {least:.3f}"
     yield f"it is $1/{1 / (stable - least):.0f}$"
