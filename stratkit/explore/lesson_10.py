@@ -279,7 +279,7 @@ def temptation_in(alpha: float, q: float, epsilon: float, weight: str) -> tuple[
     """A group's P_M at each of MARKS, and where on that curve its θ* lies."""
     people, theta = invented(alpha, q, epsilon, weight)
     peak = people.peak_manipulation_threshold()
-    side = "below its peak" if theta[0] <= peak else "beyond its peak"
+    side = "left of its peak" if theta[0] <= peak else "right of its peak"
     return people.manipulation_probability(MARKS), side if peak < np.inf else "on a rising curve"
 
 

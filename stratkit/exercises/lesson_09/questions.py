@@ -106,7 +106,7 @@ def tilted_parabola(rng: Generator) -> Question:
 
 
 def open_door(rng: Generator) -> Question:
-    qualified, cheats = pick(rng, 100, 200, 300), pick(rng, 50, 100, 200)
+    qualified, cheats = pick(rng, 100, 200, 400), pick(rng, 50, 100, 200)
     epsilon, studying = pick(rng, 0.2, 0.4, 0.6), 1000 - qualified - cheats
     impostors = cheats * (1 - epsilon)
 

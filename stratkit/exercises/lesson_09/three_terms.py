@@ -127,7 +127,7 @@ def losses_as_sums(people: Population, theta: float) -> Array:
 
 @exercise.mistake(
     "These are one person's three corrections. Multiply each by the share of the unqualified who "
-    "take that road."
+    "are in that row of the table."
 )
 def corrections_only(people: Population, theta: float) -> Array:
     return corrections(people, theta)

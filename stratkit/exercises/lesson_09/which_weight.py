@@ -154,7 +154,7 @@ def sides_exchanged(people: Population) -> str:
     return "k2" if below_the_peak(people) else "k1"
 
 
-@exercise.mistake('Where the rule is silent, return the string `"none"`, and not `None`.')
+@exercise.mistake('Where the rule gives no advice, return the string `"none"`, and not `None`.')
 def nothing_returned(people: Population) -> str | None:
     if below_the_peak(people):
         return "k1"

@@ -6,8 +6,10 @@ from pytest import approx
 from scipy.stats import beta, norm
 
 from stratkit.checker.judging import check, rounds
+from stratkit.checker.question import version
 from stratkit.exercises.catalog import exercises_of
 from stratkit.exercises.lesson_09 import LESSON
+from stratkit.exercises.lesson_09.questions import QUESTIONS
 from stratkit.explore.lesson_09 import COLLEGES
 from stratkit.imitation import Population, incentive_conditions
 from stratkit.imitation.exam import exam_population
@@ -327,3 +329,9 @@ def test_the_problem_on_penalizing_failure():
     assert 1500 * after.utility == approx([330, 312])
     assert 1500 * after.wrongly_accepted == approx([300, 570])
     assert 1500 * after.utility - 0.5 * 600 * (si - s0) == approx([270, 297])
+
+
+def test_our_colleges_values_of_q_do_not_answer_the_question_on_an_open_door():
+    for seed in range(200):
+        question = version(QUESTIONS["open_door"], str(seed))
+        assert all(question.reply_to(q) is not None for q in (0.29, 0.29004, 0.3))

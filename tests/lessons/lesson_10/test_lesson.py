@@ -24,6 +24,8 @@ from stratkit.imitation import (
 )
 from stratkit.imitation.exam import exam_population
 from stratkit.imitation.population import fates
+from stratkit.sliders import frames
+from stratkit.sliders.named import section_showing
 from tests.lessons.notebooks import cells, outcome_after_edit, worked_answers
 
 OURS, PAPERS = ({name: explore.credit(name, fit) for name in explore.PAIR} for fit in explore.FITS)
@@ -337,3 +339,16 @@ def test_the_problem_on_equal_repayment():
     loans = np.array([800, 300])
     repayers = 0.9 * loans + (1000 - loans) * [0.4, 0.3]
     assert repayers == approx([800, 480]) and 0.9 * loans / repayers == approx([0.9, 0.5625])
+
+
+def test_the_two_caps_in_the_text_can_be_set_together_on_the_coarsest_sliders():
+    text = section_showing("frontier", "\n".join(cell["source"] for cell in cells(LESSON)))
+    offered = frames.offer(explore.frontier, text, level=len(frames.FINENESS) - 1)
+    assert {"max_gap": 0.05, "max_manipulation": 0.1} in frames.settings(explore.frontier, offered)
+
+
+def test_a_leap_across_the_peak_can_also_cut_manipulation():
+    people = exam_population(*explore.PAIRS["Pair A"][1][:3], cost_sd=0.25)
+    start, end = people.optimal_threshold([1, 1.4])
+    assert end < people.peak_manipulation_threshold() < start
+    assert people.manipulation_probability(end) < people.manipulation_probability(start)
