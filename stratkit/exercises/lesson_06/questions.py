@@ -255,8 +255,9 @@ QUESTIONS: dict[str, Declared] = {
                 "That quiets the noise, but the cost of probing grows with every epoch.",
             ),
             (
-                "Keep the probe, keep the step",
-                "Two of the three costs grow with T, and travel does not. The balance has shifted.",
+                "Widen the probe, lengthen the step",
+                "A longer step saves on travel, which is paid once. A wider probe is paid for in "
+                "every epoch.",
             ),
         ],
         explanation="Travel is paid once, while noise and probing are paid in every epoch. With "
@@ -290,12 +291,12 @@ QUESTIONS: dict[str, Declared] = {
             ("Very near 1", "More epochs average away noise. Is a half-finished answer noise?"),
             (
                 "About halfway from 1.5 to 1",
-                "That would be so if they were still traveling. But every loss they read is off "
-                "in the same way.",
+                "That would be so if they were still traveling. But the slope that they measure "
+                "is biased.",
             ),
         ],
         explanation="The applicants read every loss before the lender has finished answering, "
-        "so every reading is off in the same way. More epochs only find the wrong shift more "
+        "so the slope that they measure is biased. More epochs only find the wrong shift more "
         "precisely. In the figure, try more epochs, and then longer ones.",
     ),
     "next_center": next_center,

@@ -298,6 +298,14 @@ def test_more_epochs_leave_hasty_agents_near_the_same_wrong_shift_on_any_seed():
     assert run.center[:, -1, 0] == approx(1.5, abs=0.1)
 
 
+def test_hasty_readings_err_in_both_directions_but_bias_the_slope_in_one():
+    settings = {"leader_step": 0, "follower_step": 0.1, "probe": 0.1, "start": 1.5, "rng": 1}
+    run = two_timescale(explore.LINE, "agents", epochs=1000, tau=3, **settings)
+    errors = (run.agent_loss - explore.LINE.agents_stackelberg_risk(run.mu))[0, 100:]
+    u = np.sign(run.mu[0, 100:, 0] - 1.5)
+    assert errors[u > 0].max() < 0 < errors[u < 0].min()
+
+
 def test_needles_drawn_from_a_cube_are_refused():
     edit = "rng.standard_normal((draws, d))", "rng.uniform(-1, 1, (draws, d))"
     assert outcome_after_edit("06-learning-to-lead", "estimate_gradient", *edit) == "wrong"
