@@ -200,8 +200,8 @@ QUESTIONS: dict[str, Declared] = {
         answer="At a very high threshold",
         wrong=[
             (
-                "At a very low threshold",
-                "There studying is sure to get you in, and cheating isn't.",
+                "At a middling threshold",
+                "That was Lesson 8's peak, where cheating could get you in. Now only studying can.",
             ),
             (
                 "Nowhere: it stops entirely",
@@ -244,11 +244,14 @@ QUESTIONS: dict[str, Declared] = {
         answer="One with weaker identity checks",
         wrong=[
             (
-                "One with a much higher threshold",
+                "One with today's checks and a much higher threshold",
                 "Then hardly anyone gets in by either route. What is the advantage of cheating?",
             ),
             ("One with a full audit of everyone", "That makes cheating less tempting, not more."),
-            ("One with far more applicants in it", "That measures the same points more precisely."),
+            (
+                "One with today's checks and far more applicants",
+                "That measures the same points more precisely.",
+            ),
         ],
         explanation="You have to offer an advantage that nobody has been offered yet. Weaker "
         "checks raise the advantage at every threshold. A very high threshold only takes the "

@@ -213,16 +213,16 @@ QUESTIONS: dict[str, Declared] = {
         "helps those who had a costly way in, and does nothing for those who had none.",
     ),
     "three_points_more": Question(
-        prompt="With the same cards and months, another applicant is 13 points short. What is the "
-        "least that passing costs him?",
-        answer=0.7,
+        prompt="Another applicant is 13 points short. His steps give the same points, but a card "
+        "costs him 0.5 and a month 0.35. What is the least that passing costs him?",
+        answer=0.85,
         wrong=[
-            (0.65, "That closes a fraction of a card."),
-            (0.8, "Two cards will do, but so will something cheaper."),
-            (0.9, "Three months will do, but so will something cheaper."),
+            (0.81, "That closes a fraction of a card."),
+            (1, "Two cards will do, but so will something cheaper."),
+            (1.05, "Three months will do, but so will something cheaper."),
         ],
-        explanation="One card and one month give exactly 13 points, for 0.4 + 0.3 = 0.7. Three "
-        "more points of shortfall have changed which features the advice uses.",
+        explanation="One card and one month give exactly 13 points, for 0.5 + 0.35 = 0.85. If he "
+        "were only 10 points short, his cheapest plan would close no card.",
     ),
     "perfect_information": Question(
         prompt="In the two groups of Section 1, the lender collects a million more honest records, "

@@ -216,7 +216,7 @@ def cost_of_a_point(w: Array, c: Array, room: Array, shortfall: int) -> Any:
 
 
 @exercise.mistake(
-    "You take the length of the vector of bills, which is norm 2. Here the bills add up."
+    "You take the length of the vector of costs, which is norm 2. Here you pay their sum."
 )
 def norm_2(w: Array, c: Array, room: Array, shortfall: int) -> Any:
     steps = every_plan(room)

@@ -69,7 +69,10 @@ def other_colleges():
     good, bad = (admitted(half, 0.17) - admitted(half, 0.5)).reshape(2, 2).sum(axis=1)
     yield f"admits {good:.0f} more who are qualified"
     yield f"also admits {500 * (norm.sf(0.17) - norm.sf(0.5)):.0f} more who are unqualified"
-    yield f"admits only {bad:.0f} more of them"
+    yield f"admits only {bad:.0f} more of the unqualified"
+    assert half.manipulation_probability([0.17, 0.5]).min() > 0.5
+    s0, si, s1 = np.subtract(half.tails(0.17), half.tails(0.5))
+    assert 0.8 * s1 < s0 < si  # the impostors explain the drop, and the failed improvers do not
     better_course = OptionalAction(exam_population(q=0.5), norm(0.2, 0.05))
     best = better_course.optimal_threshold()
     yield f"${best:.2f}$ then gets {better_course.shares(best).improve:.0%} of the unqualified"

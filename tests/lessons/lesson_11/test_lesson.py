@@ -208,6 +208,10 @@ def test_the_directions_in_the_self_test():
     assert (np.diff(AUDITED.manipulation_probability(explore.THETAS)) > 0).all()
 
 
+def test_cheating_under_a_full_audit_has_no_peak():
+    assert (np.diff(AUDITED.manipulation_probability(np.linspace(-2, 5, 50))) > 0).all()
+
+
 def test_two_ordinary_cohorts_identify_q_and_epsilon():
     seen = [run_experiment(SCHOOL, theta, 200_000, rng=i) for i, theta in enumerate((-2, 2))]
     slope, intercept = np.polyfit(*np.mean([(e.caught, e.labels) for e in seen], axis=2).T, 1)

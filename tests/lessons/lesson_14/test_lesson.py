@@ -147,6 +147,12 @@ def test_an_action_can_be_induced_unless_a_mix_does_as_much_in_less_time():
     assert outcomes == {(True, True), (False, False)}
 
 
+def test_the_test_by_mixes_needs_actions_that_lower_no_feature():
+    effects = np.array([[1.0, -2.0], [3.0, -3.0]])
+    assert (effects[1] / 2 >= effects[0]).all()
+    assert len(solvers.inducing_range(effects, 0)) == 2
+
+
 def test_the_experiment_finds_the_truth_and_sharpens():
     near, far = explore.estimates(0.3), explore.estimates(1)
     assert near.mean(axis=0) == pytest.approx(EFFECTS, abs=0.05)

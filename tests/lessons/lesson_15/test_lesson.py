@@ -20,7 +20,7 @@ from tests.lessons.lesson_15.answers import PEOPLE
 from tests.lessons.notebooks import outcome_after_edit
 
 LESSON = "15-unequal-costs-and-recourse"
-GIVEN = "10 16 90 75 100 40 0.025 0.05 50 70 30 150 250 0.4 0.3 0.1 0.25 35 12 55 13"
+GIVEN = "10 16 90 75 100 40 0.025 0.05 50 70 30 150 250 0.4 0.3 0.1 0.25 0.35 35 12 55 13"
 
 
 def errors(theta, c):
@@ -79,9 +79,11 @@ def claims():
     yield f"close $10/8={10 / 8}$ of them, for {10 / 8 * 0.4}"
     yield f"2 cards, for {2 * 0.4}"
     yield f"$2\\times0.3={answers.whole_price([8, 5], [0.4, 0.3], [2, 3], 10)}$"
-    yield f"0.4 + 0.3 = {answers.whole_price([8, 5], [0.4, 0.3], [2, 3], 13)}"
-    yield f"{13 / 8 * 0.4:g} That closes a fraction"
-    yield f"{3 * 0.3:g} Three months"
+    yield f"$0.4+0.3={0.4 + 0.3:g}$"
+    yield f"0.5 + 0.35 = {answers.whole_price([8, 5], [0.5, 0.35], [2, 3], 13)}"
+    yield f"{13 / 8 * 0.5:.2f} That closes a fraction"
+    yield f"{3 * 0.35:g} Three months will do"
+    assert answers.whole_price([8, 5], [0.5, 0.35], [2, 3], 10) == 2 * 0.35
     yield f"{35 + 1 / 0.1:g} 25 That is where"
     yield f"{linprog([0.3, 0.05], [[-6, -2]], [-12], bounds=[(0, None), (0, 3)]).fun:g} 0.3"
     yield f"6 points for {3 * 0.05:g}"
