@@ -285,7 +285,7 @@ def stage_frontier(figure: Figure) -> Axes:
         place = found.capped_burden, found.accuracy_after
         ax.plot(*place, **PLAIN.point)
         ax.annotate(name, place, (4, -14), textcoords="offset points")
-    marks = {"Trained, at each price": TRAINED, "At your price": style.CURRENT.point}
+    marks = {"Trained, at each strength": TRAINED, "Your choice": style.CURRENT.point}
     style.legend(figure, marks | {"Other defenses": PLAIN.point})
     return ax
 
@@ -300,9 +300,9 @@ def draw_frontier(ax: Axes, price: float) -> str:
 
 
 who_pays = Explorer(
-    alt="Accuracy against social burden. A price on burden moves the trained model down a curve "
+    alt="Accuracy against social burden. A stronger penalty moves the trained model down a curve "
     "toward less of both. Raising the bar lies far to the right, with the heaviest burden.",
-    controls=(Slider("price", "Price on burden", low=0, high=1, step=0.1, default=0),),
+    controls=(Slider("price", "Strength of the penalty", low=0, high=1, step=0.1, default=0),),
     stage=stage_frontier,
     draw=draw_frontier,
     size=(8, 3.3),

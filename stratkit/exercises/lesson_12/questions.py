@@ -167,14 +167,16 @@ QUESTIONS: dict[str, Declared] = {
         explanation="It takes 800 students to produce 400 successes. The other 200 cheated.",
     ),
     "equal_opportunity": Question(
-        prompt="Equal opportunity asks two groups to have the same…",
-        answer="Pass rate among the qualified",
+        prompt="Two groups have equal opportunity, and nobody unqualified passes. In group 0, 50% "
+        "are qualified and 40% pass. In group 1, 25% are qualified. What share of group 1 passes?",
+        answer="20%",
         wrong=[
-            ("Pass rate among all candidates", "That is demographic parity."),
-            ("Threshold for passing the exam", "One threshold can give very different pass rates."),
+            ("25%", "Then all of group 1's qualified would pass. Do all of group 0's?"),
+            ("40%", "Equal pass rates among all candidates would be demographic parity."),
         ],
-        explanation="It compares people who deserve to pass, which is the regulator's second "
-        "condition. Meeting it can take two different thresholds.",
+        explanation="Equal opportunity means equal pass rates among the qualified. In group 0 that "
+        "rate is 40/50 = 80%, and 80% of 25% is 20%. The regulator's second condition compares "
+        "the same rates.",
     ),
     "other_group": Question(
         prompt="Group 1 is within the cap on manipulation, but its qualified candidates already "

@@ -79,8 +79,9 @@ def spread_out(rng: Generator) -> Question:
 
 
 def raise_by(rng: Generator) -> Question:
-    rule, one, other, both = two_features(rng)
+    # The rule is drawn last, or one seed would give the rule that `spread_out` has just solved.
     gain, fixed = float(rng.choice([0.5, 1.5, 2, 3])), int(rng.integers(5, 10))
+    rule, one, other, both = two_features(rng)
     return Question(
         prompt=f"{rule} A year of history adds {fixed}, and cannot be changed. "
         f"{NORM_2} Acceptance is worth {gain:g} to everyone. By how many points must the "

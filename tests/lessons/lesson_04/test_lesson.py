@@ -175,6 +175,18 @@ def test_neither_gap_is_negative_and_the_site_led_outcome_is_on_the_menu():
         assert minimize_scalar(risk, bounds=(0, 5)).x == approx(explore.refit(budget), abs=1e-4)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_normal_features_give_one_refit_for_each_shift(seed):
+    rng = np.random.default_rng(seed)
+    game = LogisticGame(rng.uniform(-2, 2, 2), rng.uniform(0.05, 0.95), Budget(3))
+    shift = rng.uniform(-2, 2, 2)
+    refit = game.decision_maker_best_response(shift)
+    for start in rng.uniform(-3, 3, (3, 2)):
+        found = minimize(lambda theta: game.decision_maker_loss(shift, theta), start, tol=1e-10)
+        assert found.x == approx(refit, abs=1e-3)
+    assert gaps(game.compare()).min() > -1e-9
+
+
 def test_a_grid_that_does_not_grow_with_the_budget_is_refused():
     assert outcome_after_edit(LESSON, "leading_shift", "10 * budget", "10 * a") == "wrong"
 

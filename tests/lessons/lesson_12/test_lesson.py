@@ -27,6 +27,7 @@ from stratkit.imitation.procedure import (
     audit_estimates,
     capped_thresholds,
     fitted_model,
+    manipulation_standard_error,
     measured_manipulation,
     piloted_models,
 )
@@ -67,6 +68,7 @@ def practice_claims():
     attempts = 400 / 0.5
     yield f"{attempts:.0f} students to produce 400 successes. The other {1000 - attempts:.0f}"
     yield f"{1000 - 400} That many stayed"
+    yield f"40/50 = {40 / 50:.0%}, and {40 / 50:.0%} of 25% is {40 / 50 * 0.25:.0%}"
     free, uncapped = best(1, 1)
     assert uncapped.manipulation[0] > 0.25 > uncapped.manipulation[1]
     yield "are about {:g} and {:g}".format(*np.round(20 * np.array(free)) / 20)
@@ -197,6 +199,10 @@ def test_the_directions_in_the_self_test():
     assert "Passes" in explore.by_hand.render(theta_0=-0.1, theta_1=0.2).readout
 
 
+def test_group_1_falls_further_under_both_caps_than_for_the_gap_alone():
+    assert best(0.25, 0.02)[0][1] < best(1, 0.02)[0][1] < best(1, 1)[0][1]
+
+
 def test_where_to_audit():
     assert np.isinf(explore.repeated_audits(-3)[1]).mean() > 0.5
     spread = {theta: explore.repeated_audits(theta).std(axis=1) for theta in (-1, 0, 0.6, 1, 3)}
@@ -322,6 +328,22 @@ def test_a_policy_with_no_margin_fails_a_third_of_the_time_and_is_told_why():
     for words in ("of 20 cases", "% of the best feasible", "above the cap", "aim further below"):
         assert words in verdict.reason
     assert "You need not match it" in verdict.reason
+
+
+@pytest.mark.parametrize("fit_again", [False, True])
+def test_two_stages_reach_99_in_100_only_if_the_last_trial_is_fitted(fit_again):
+    def staged(experiment, records, budget, cap, max_gap):
+        audits = [experiment(group, 1, budget // 8, True) for group in (0, 1)]
+        trials = [[experiment(g, t, budget // 30) for t in (-0.5, 0.5, 1.5)] for g in (0, 1)]
+        models = list(map(fitted_model, records, audits, trials))
+        first = capped_thresholds(models, CANDIDATES, cap, max_gap)
+        last = [experiment(group, first[group], budget // 4) for group in (0, 1)]
+        errors = np.array(list(map(manipulation_standard_error, records, audits, last)))
+        if fit_again:
+            models = [fitted_model(records[g], audits[g], [*trials[g], last[g]]) for g in (0, 1)]
+        return capped_thresholds(models, CANDIDATES, cap - 2.5 * errors, max_gap)
+
+    assert (rehearse(staged, populations=200)["passed"] >= 198) == fit_again
 
 
 def test_two_sound_methods_pass_every_round_and_99_populations_in_100():

@@ -7,12 +7,14 @@ from itertools import product
 import numpy as np
 import pytest
 
+from stratkit.checker.question import version
 from stratkit.classifiers import Cost, StrategicClassifier, audit, fitting, respond
 from stratkit.exercises.lesson_13 import (
     LESSON,
     accuracy_after,
     cheapest_move,
     cheapest_price,
+    questions,
     train,
 )
 from stratkit.explore import defenses
@@ -168,6 +170,18 @@ def test_the_favorite_feature_is_abandoned_only_without_bounds(seed):
     costs = Cost(np.inf), Cost(defenses.PER_UNIT), defenses.BOUNDED
     plain, free, bounded = (abs(defenses.trained(old, c).coef_[0]) * old.X.std(0) for c in costs)
     assert plain.argmax() == 3 and free[3] < 0.1 < 0.5 * plain[3] < bounded[3]
+
+
+def test_the_bound_on_months_behind_is_enough_to_keep_it():
+    old, _ = defenses.split()
+    cost = Cost(defenses.PER_UNIT, lower=np.where(np.arange(6) == 3, 0, -np.inf))
+    assert np.mean(old.X[:, 3] == 0) > 0.5
+    assert abs(defenses.trained(old, cost).coef_[0, 3]) * old.X[:, 3].std() > 0.5
+
+
+def test_one_problem_does_not_work_out_the_rates_of_the_next():
+    first, second = (version(each, "0") for each in (questions.spread_out, questions.raise_by))
+    assert first.steps[1] != second.steps[1]
 
 
 def test_who_pays():
