@@ -378,8 +378,8 @@ two_trials = Explorer(
 
 # The applicants' loss R(μ, θ) at k = 1, and the outcome (θ, μ) when they lead.
 MOTIVES = {
-    "Keep up": (lambda mu, theta: (mu - theta) ** 2 / 2, (1 / 2, 1 / 2)),
-    "Reward": (lambda mu, theta: mu**2 / 2 - theta * mu, (2 / 3, 1 / 3)),
+    "Matchers": (lambda mu, theta: (mu - theta) ** 2 / 2, (1 / 2, 1 / 2)),
+    "Reward seekers": (lambda mu, theta: mu**2 / 2 - theta * mu, (2 / 3, 1 / 3)),
 }
 FASTEST = 5  # doublings
 
@@ -439,7 +439,7 @@ update_speeds = Explorer(
         Slider(
             "speed", "Applicants' speed, in doublings", -FASTEST, FASTEST, step=1, default=FASTEST
         ),
-        Choice("motive", "Applicants' loss", MOTIVES),
+        Choice("motive", "Applicants", MOTIVES),
     ),
     stage=stage_speeds,
     draw=draw_speeds,

@@ -26,7 +26,7 @@ def three_outcomes():
     """Rows of θ, μ, L and the reward loss at Nash and under each leader, from a fine table."""
     grid = np.linspace(0, 1, 301)
     theta, mu = np.broadcast_arrays(grid[:, None], grid[None, :])
-    L, reward = (theta - 1) ** 2 / 2 + mu * theta, MOTIVES["Reward"][0](mu, theta)
+    L, reward = (theta - 1) ** 2 / 2 + mu * theta, MOTIVES["Reward seekers"][0](mu, theta)
     led = [stackelberg_cell(L, reward, leader) for leader in ("decision_maker", "agents")]
     assert (150, 150) in nash_cells(L, reward)
     return [[each[cell] for each in (theta, mu, L, reward)] for cell in [(150, 150), *led]]
@@ -58,7 +58,7 @@ def claims():
     answer = GAME.decision_maker_best_response(0.2)[0]
     yield f"a weight of $1-0.2={answer:g}$"
     yield f"tfrac12(0.2-0.8)^2={GAME.agents_stackelberg_risk(0.2):.2f}"
-    reward = MOTIVES["Reward"][0]
+    reward = MOTIVES["Reward seekers"][0]
     yield f"times0.5={reward(0.5, 0.5):.3f}"
     yield f"times0.6={reward(0.6, 1 - 0.6):.2f}"
     yield f"× 0.4 = {reward(0.4, 1 - 0.4):.2f}".replace("-", "−")
