@@ -22,6 +22,7 @@ from stratkit.updating import released
 from stratkit.updating.cells import fingerprint
 
 STUB = "raise NotImplementedError"
+HEADING = re.compile(r"(?m)^#+ +(.+)")
 IMPORTED_MODULE = re.compile(r"(?m)^ *(?:from|import) +(\w[\w.]*)")
 LOAD_EXERCISES = "from stratkit.exercises.catalog import exercises_of; exercises_of({!r})"
 
@@ -161,6 +162,10 @@ class Lesson:
     @cached_property
     def paragraphs(self) -> set[str]:
         return {part.strip() for cell in self.cells for part in cell.source.split("\n\n")}
+
+    @cached_property
+    def headings(self) -> set[str]:
+        return {heading for cell in self.cells for heading in HEADING.findall(cell.source)}
 
     @cached_property
     def _handed_out(self) -> set[str]:

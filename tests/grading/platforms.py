@@ -72,9 +72,10 @@ class Platform:
         self.work[lesson] |= dict.fromkeys(self.with_teammates(lesson, login), work)
 
     def uploads(self, lesson):
-        """One for each team, under its first member, and one for everyone else."""
+        """One for each team, under its first member who is not excused, and one for each other."""
         for login, work in self.work[lesson].items():
-            if login == self.with_teammates(lesson, login)[0]:
+            team = self.with_teammates(lesson, login)
+            if login == min(team, key=lambda member: self.grades[lesson].get(member) == "EX"):
                 yield login, self.team(lesson, login), work
 
     def set_grade(self, lesson, login, grade):

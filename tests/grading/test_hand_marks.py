@@ -86,7 +86,7 @@ def test_a_mark_belongs_to_the_text_that_was_marked(course):
     assert rows(course / "grades.csv")["ada"]["status"] == "not graded"
     assert [*regraded(course).values()][:3] == [(s, WAITING) for s in ("2.0", "0.0", "2.0")]
     assert "Give numbers." not in feedback(course, "ada")
-    assert 'out of 4: 3 with the comment "Give numbers.' in grades(course)["ada"]["note"]
+    assert 'out of 4 was set aside: 3 with the comment "Give numbers.' in grades(course)["ada"]["note"]
 
     submit(course, "ada", first.risk(WRONG_RISK))
     assert regraded(course)["ada"] == ("3.0", "graded")
@@ -114,7 +114,7 @@ def test_a_person_overrules_a_check_and_settles_a_doubt(course):
     table = regraded(course)
     assert float(table["ada"][0]) > 2 and "A person gave" in feedback(course, "ada")
     assert table["bo"] == ("0.0", WAITING)
-    assert f"{CHECK}: Before the work" in grades(course)["bo"]["note"]
+    assert f"{CHECK}: The work or its points changed" in grades(course)["bo"]["note"]
     assert write_pages(course, LESSON, 1)[-1] == "To be scored in Formgrader: bo, cy."
 
 
@@ -150,7 +150,7 @@ def test_a_mark_belongs_to_the_points_that_it_was_out_of(course, tmp_path):
     assert "the points have changed since old.json gave 3" in refused["bo"]
     assert (grades(course)["ada"]["score"], grades(course)["ada"]["status"]) == ("0.0", WAITING)
     write_pages(course, LESSON, 1)
-    assert "out of 4: 4." in str(data_of(page)["answers"])
+    assert "out of 4 was set aside: 4." in str(data_of(page)["answers"])
     mark_without_a_browser([page], term, 7)
     assert not batch.grade(course, LESSON, mark_files=[term]).merged.refused
     assert (grades(course)["bo"]["score"], grades(course)["bo"]["status"]) == ("12.0", "graded")

@@ -437,6 +437,41 @@ def test_a_canvas_groups_score_undoes_nothing_set_for_an_unnamed_member(grade, e
     assert platform.grades[LESSON] == expected
 
 
+def test_a_canvas_group_whose_named_member_is_excused_is_graded_through_another(week):
+    platform = Canvas(PEOPLE, {LESSON: 20}, {LESSON: [Team("Red", 1, ["bo", "ak1", "ak2"])]})
+    platform.submit(LESSON, "bo", b"team")
+    platform.download(LESSON, week.zip)
+    platform.set_grade(LESSON, "bo", "EX")
+    said = week(week.zip, platform.sheet(LESSON, week.sheet), {"team": 8})
+    assert "Canvas names another member (1): libo_4714" in said
+    week.on(platform, {"team": 8})
+    platform.upload_grades(LESSON, week.grades)
+    assert platform.grades[LESSON] == {"bo": "EX", "ak1": 8, "ak2": 8}
+
+
+def test_a_canvas_groups_earlier_work_under_another_member_does_not_go_back(week):
+    platform = Canvas(PEOPLE, {LESSON: 20}, {LESSON: [team := Team("Red", 1, ["bo", "ak1"])]})
+    platform.submit(LESSON, "bo", b"first")
+    week.on(platform, {})
+    team.members.reverse()
+    platform.submit(LESSON, "bo", b"second")
+    said = week.on(platform, {"first": 2, "second": 9})
+    platform.upload_grades(LESSON, week.grades)
+    assert platform.grades[LESSON] == {"bo": 9, "ak1": 9} and "group (1): libo_4714" in said
+
+
+@pytest.mark.parametrize(("sender", "expected"), [("ak1", 9), ("bo", 2)])
+def test_a_canvas_groups_e_mail_counts_only_under_the_named_member(sender, expected, week):
+    platform = Canvas(PEOPLE, {LESSON: 20}, {LESSON: [Team("Red", 1, ["ak1", "bo"])]})
+    platform.submit(LESSON, "bo", b"uploaded")
+    week.on(platform, {})
+    mail = make_zip(week.zip, {f"{sender}.ipynb": "e-mailed"})
+    said = week(mail, platform.sheet(LESSON, week.sheet), {"uploaded": 2, "e-mailed": 9})
+    platform.upload_grades(LESSON, week.grades)
+    assert platform.grades[LESSON] == {"ak1": expected, "bo": expected}
+    assert ("could replace a group's" in said) == (sender == "bo")
+
+
 def moodle_with_teams(language=ENGLISH):
     """Each team's number is also that of a participant in the other."""
     teams = [Team("Red_1", 15, ["jn", "ak1"]), Team("Blue", 18, ["ak2", "bo"])]

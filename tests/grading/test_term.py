@@ -31,6 +31,7 @@ PEOPLE = {"ak1": ("Alex", "Kim"), "ak2": ("Alex", "Kim"), "jn": ("José", "Núñ
 # On Moodle, each team's number is also a participant's in the other team.
 TEAMS = {"hw2": [Team("Team_1", 14, ["ak1", "ak2"]), Team("Team_2", 16, ["jn"])]}
 OUT_OF = 10
+NOT_SENT = "(Left as someone|Drafts|Not sent|Excused)"
 
 
 class Marked(NamedTuple):
@@ -174,7 +175,7 @@ class Assignment:
             assert author.decode() in platform.with_teammates(self.name, login)
         for login in self.marks if said else []:
             score = round(self._score(login) * OUT_OF / (CODE_POINTS + self.points), 2)
-            is_named = re.search(rf"(Left as someone|Drafts).*\b{self.folders[login]}\b", said)
+            is_named = re.search(rf"{NOT_SENT}.*\b{self.folders[login]}\b", said)
             assert grades.get(login) == score or is_named, said
 
     def _export(self):

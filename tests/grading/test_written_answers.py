@@ -166,3 +166,9 @@ def test_an_answer_under_another_name_is_the_one_shown(lesson):
     draft = Draft().add('tutor.check("agents_risk", mine)', "score").add(mine, "score")
     work = Work(lesson, cells_of(draft.cells))
     assert work.cells[work.answers["agents_risk"]].source == mine
+
+
+def test_an_essay_typed_into_its_question_stands_under_that_questions_heading():
+    given = [text("## Why?"), question("why"), text("## How?\n\nSay how."), question("how")]
+    handed_in = [*given[:2], text(f"## How?\n\nSay how.\n\n## My notes\n\n{ESSAY}"), given[3]]
+    assert Work(Lesson("two", cells_of(given)), cells_of(handed_in)).heading_above(2) == "How?"

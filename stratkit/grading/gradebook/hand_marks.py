@@ -63,9 +63,8 @@ class Subject:
 
     def __str__(self) -> str:
         extra = f", plus {self.extra_credit:g} extra" if self.extra_credit else ""
-        return (
-            f"Before the work or its points changed, out of {self.points:g}: {self.aside}{extra}."
-        )
+        cause = "The work or its points changed"
+        return f"{cause}, so a mark out of {self.points:g} was set aside: {self.aside}{extra}."
 
 
 @dataclass

@@ -7,11 +7,10 @@ from functools import cached_property, lru_cache
 from stratkit.checker.cells import Cell
 from stratkit.checker.names import names_in
 from stratkit.checker.score_sheet import calls_in, question_above
-from stratkit.grading.lesson import Lesson
+from stratkit.grading.lesson import HEADING, Lesson
 
 TEXT_STUB = "YOUR ANSWER HERE"
 COMMENT_OR_STRING = re.compile(r"""#.*|"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"[^"\n]*"|'[^'\n]*'""")
-HEADING = re.compile(r"(?m)^#+ +(.+)")
 
 
 class Work:
@@ -129,11 +128,12 @@ class Work:
         return not name or all(name != cell.name for cell in self.lesson.cells)
 
     def heading_above(self, position: int) -> str:
-        """The last of the lesson's headings before a cell."""
-        for i in reversed(range(position)):
-            is_lessons_text = i not in self.own and self.cells[i].kind == "markdown"
-            if is_lessons_text and (headings := HEADING.findall(self.cells[i].source)):
-                return headings[-1]
+        """The last of the lesson's headings in or before a cell."""
+        for i in reversed(range(position + 1)):
+            if self.cells[i].kind == "markdown":
+                for heading in reversed(HEADING.findall(self.cells[i].source)):
+                    if i not in self.own or heading in self.lesson.headings:
+                        return heading
         return ""
 
     def passed_when_saved(self) -> set[tuple[str, bool]]:

@@ -41,8 +41,10 @@ def write_returns(
         reason = "work has come in since the sheet did. Export a new one, and give it to --sheet"
         return [f"Nothing goes back yet: {reason}."] if sheet else []
 
-    scores, messages = _choose_scores(sheet, ledger, standings)
-    recipients = list(_recipients(sheet, ledger, standings))
+    handed_in = list(_recipients(sheet, ledger, standings))
+    withheld = sheet.platform.withheld(handed_in)
+    scores, messages = _choose_scores(sheet, ledger, standings, withheld)
+    recipients = [each for each in handed_in if each.student not in withheld]
     with all_or_none(course.root) as changes:
         changes.draft(grades).write_bytes(sheet.with_scores(scores))
         reached = _write_zip(changes.draft(archive), sheet, recipients, feedback)
@@ -50,7 +52,7 @@ def write_returns(
 
     messages += _naming("Not on the sheet", standings.keys() - ledger.kept.rows.values())
     messages += _naming(
-        f"Not in feedback.zip, since {sheet.platform.NAME} could not deliver it; see feedback/",
+        f"Not in feedback.zip, since {sheet.platform.UNREACHED}; see feedback/",
         {recipient.student for recipient in recipients} - reached,
     )
     messages.append(f"Wrote returns/{lesson}/grades.csv and feedback.zip.")
@@ -60,7 +62,7 @@ def write_returns(
 
 
 def _choose_scores(
-    sheet: Sheet, ledger: Ledger, standings: Mapping[str, Standing]
+    sheet: Sheet, ledger: Ledger, standings: Mapping[str, Standing], withheld: Mapping[str, str]
 ) -> tuple[list[tuple[Row, float]], list[str]]:
     """The scores to send, which are noted in the ledger, and an account of every other row."""
     scores, named = [], defaultdict(list)
@@ -69,7 +71,8 @@ def _choose_scores(
         student, cell = ledger.student_in(row), sheet.grade(row)
         ours = _still_ours(ledger.kept.written.get(row.person.number, []), cell)
         ledger.kept.written[row.person.number] = ours
-        if reason := _why_no_score(standings.get(student), ledger.status(row).is_draft):
+        is_draft = ledger.status(row).is_draft
+        if reason := withheld.get(student) or _why_no_score(standings.get(student), is_draft):
             named[reason].append(student)
             continue
         standing, shown = standings[student], as_number(cell)
@@ -98,7 +101,7 @@ def _choose_scores(
             "Some of these rows were in an earlier grades.csv. If you uploaded that, and have "
             "changed grades there since, give a new export to --sheet before you upload this one."
         )
-    for heading in HEADINGS:
+    for heading in [*sorted(set(withheld.values())), *HEADINGS]:
         messages += _naming(heading, named[heading], most=5 if heading == UNFINISHED else None)
     return scores, messages
 
@@ -126,7 +129,8 @@ def _recipients(sheet: Sheet, ledger: Ledger, students: Collection[str]) -> Iter
         student = ledger.student_in(row)
         if student in students and not ledger.status(row).is_draft:
             receipt = ledger.receipts.get(student, Receipt())
-            yield Recipient(student, row.person, receipt.group, receipt.uploads)
+            upload = receipt.group, receipt.uploads, receipt.attempt
+            yield Recipient(student, row.person, *upload, sheet.grade(row))
 
 
 def _write_zip(

@@ -11,7 +11,9 @@ The way back, for those with a sheet. A `table` begins with its header.
 - `is_sheet(table)`, `find_column(table, wanted, lesson, others)` and `rows(table, column, lesson)`
   read it, and `status(row, team)` says whether a student's work is late or a draft;
 - `returned_titles(table, column)` gives the columns of the file of grades, by their positions;
-- `feedback_files(recipients, feedback)` fills the zip of feedback;
+- `withheld(recipients)` says, by student, why nothing may go back through their row;
+- `feedback_files(recipients, feedback)` fills the zip of feedback, and `UNREACHED` says whom it
+  cannot reach;
 - `advice(recipients)` tells the instructor how to upload the two.
 """
 

@@ -32,6 +32,13 @@ AFTER_NAME = re.compile(rf"_(?P<late>(?i:late)_)?(?P<id>[1-9]\d*){UPLOAD}")
 UNNAMED = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+){UPLOAD}")
 FILE = re.compile(r"(?:[^/]*_[1-9]\d*|(?:LATE_)?anon_[A-Za-z0-9]+)" + UPLOAD)
 LATE = "Canvas marked this submission as late."
+UNREACHED = "Canvas takes back only a file like one that was uploaded to it"
+MAY_BE_IN_A_GROUP = (
+    "Not sent, since their score could replace a group's. Enter it by hand or, for a group's "
+    "e-mailed work, name the file after the member whom the download names"
+)
+SUPERSEDED = "Not sent, since a later download names another member of their group"
+EXCUSED = "Excused, so their group gets nothing. Download again, and Canvas names another member"
 
 # The columns about a student, which stand before the assignments
 ABOUT = ["Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"]
@@ -163,9 +170,25 @@ def returned_titles(table: Table, column: int) -> dict[int, str]:
     return {i: titles[i] for i in [*range(titles.index("Section") + 1), column]}
 
 
+def withheld(recipients: list[Recipient]) -> dict[str, str]:
+    """Any member's grade reaches the whole group, so just one member may speak for it."""
+    in_order = sorted(recipients, key=lambda each: (each.attempt, each.grade != "EX"))
+    speakers = {each.group: each for each in in_order if each.group}
+    reasons = {}
+    for each in recipients:
+        if not each.group:
+            if speakers and not each.attempt:
+                reasons[each.student] = MAY_BE_IN_A_GROUP
+        elif each is not speakers[each.group]:
+            reasons[each.student] = SUPERSEDED
+        elif each.grade == "EX":
+            reasons[each.student] = EXCUSED
+    return reasons
+
+
 def feedback_files(recipients: list[Recipient], feedback: Feedback) -> Iterator[FeedbackFile]:
     """Canvas names a returned file after the upload that it answers, so it needs that format."""
-    for student, _, _, addresses in recipients:
+    for student, _, _, addresses, *_ in recipients:
         by_suffix = {PurePosixPath(name).suffix.lower(): name for name in reversed(addresses)}
         for suffix in (".ipynb", ".zip", ".json", ".txt", ".html", ".pdf"):
             if suffix in by_suffix and (content := _in_format(suffix, student, feedback)):

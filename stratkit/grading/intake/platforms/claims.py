@@ -55,12 +55,14 @@ class Status(NamedTuple):
 
 
 class Recipient(NamedTuple):
-    """A student to whom feedback goes back."""
+    """A student who has handed in. `attempt` is 0 if no download has numbered their upload."""
 
     student: str
     person: Person
     group: str
     addresses: list[str]
+    attempt: int
+    grade: str  # what the sheet shows
 
 
 class Feedback(NamedTuple):

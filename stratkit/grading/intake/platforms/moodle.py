@@ -44,6 +44,7 @@ DRAFT = re.compile(r"[^(（]+[(（](?P<aside>[^\d()（）/]+)[)）]")
 DASH = re.compile(" [-–] ")  # between the parts of a status
 STATUSES = 4  # no submission, draft, submitted and reopened
 AGAIN = "download the submissions and the worksheet again, and give both"
+UNREACHED = "a team gets a page only if its members' marks are alike, and the default team never"
 
 
 def claims(files: list[Upload], lesson: str, rows: list[Row]) -> Iterator[Claim]:
@@ -187,10 +188,15 @@ def returned_titles(table: Table, column: int) -> dict[int, str]:
     return {i: table[0][i].strip() for i in [*range(column + 2), *dates]}
 
 
+def withheld(recipients: list[Recipient]) -> dict[str, str]:
+    """Each row's grade reaches that student alone."""
+    return {}
+
+
 def feedback_files(recipients: list[Recipient], feedback: Feedback) -> Iterator[FeedbackFile]:
     """A team's folder reaches all its members, so it gets a page only if theirs are alike."""
     teams = defaultdict(list)
-    for student, person, group, addresses in recipients:
+    for student, person, group, addresses, *_ in recipients:
         if not group:
             path = _feedback_path(person.name, person.number)
             yield FeedbackFile([student], path, feedback.html(student, student))
