@@ -140,6 +140,7 @@ def most_mistakes(rng: Generator) -> Question:
         wrong=[
             (bound / 25, "A score is a distance only after you divide by the weights' length."),
             (math.sqrt(bound), "That is R/γ. Square it."),
+            (longest, "That is R². Divide it by the square of the margin."),
             (longest / distances.max() ** 2, "The margin is the distance of the nearest person."),
         ],
         explanation="The weights have length 5, so the three distances are the sizes of the scores "

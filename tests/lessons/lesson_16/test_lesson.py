@@ -9,7 +9,8 @@ from numpy.linalg import norm
 from scipy.stats import binom
 
 from stratkit import materials
-from stratkit.exercises.lesson_16 import fewest_mistakes, learn_threshold, mended_step
+from stratkit.checker.question import versions
+from stratkit.exercises.lesson_16 import fewest_mistakes, learn_threshold, mended_step, questions
 from stratkit.explore import lesson_16 as explore
 from tests.lessons.lesson_16 import answers
 from tests.lessons.notebooks import outcome_after_edit
@@ -41,6 +42,7 @@ def claims():
     new = np.array(answers.mended_step(w, z, 0, True, 2))
     yield "stand-in is $({:g},\\ {:g})$".format(*w - new)
     yield "leaves $({:g},\\ {:g})$".format(*new)
+    yield "adding at most **150** words"  # the abstract says "150 words or fewer"
     yield f"same {len(explore.stream(4)[0])} people"
     yield f"allows {explore.MARGIN**-2:.0f} mistakes"
     yield f"the mended perceptron made {explore.running_mistakes(1)[2][-1]}"
@@ -141,6 +143,11 @@ def test_the_higher_bar_does_most_and_the_stand_in_helps_at_a_long_reach():
     short, long = totals(0.25), totals(1.5)
     assert short[0] > 5 * short[1] and long[0] > 5 * long[1]
     assert long[1] - long[2] > short[1] - short[2] >= 0
+
+
+def test_no_version_of_the_bound_can_be_answered_without_the_margin():
+    for question in versions(questions.most_mistakes, 100):
+        assert "γ = 1.0" not in question.explanation
 
 
 def test_the_two_regrets_differ():
