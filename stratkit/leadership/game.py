@@ -123,13 +123,17 @@ class Game(ABC):
         )
 
     def equilibrium(self, leader: str) -> Outcome:
-        """The Stackelberg equilibrium led by "decision_maker" or by "agents"."""
+        """The Stackelberg equilibrium led by "decision_maker" or by "agents".
+
+        In a game of your own, and for leading agents on a sample, it is the best outcome that a
+        search finds. If the leader's risk has several valleys, the search can miss the lowest.
+        """
         if choice("leader", leader, LEADERS) == "agents":
             return self._agent_led()
         return self._decision_maker_led()
 
     def compare(self) -> Comparison:
-        """Both Stackelberg equilibria, and what each player gains if the agents lead."""
+        """Each leader's `equilibrium`, and what each player gains if the agents lead."""
         return Comparison(self._decision_maker_led(), self._agent_led())
 
     def nash(self) -> Outcome:

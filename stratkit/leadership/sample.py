@@ -33,6 +33,10 @@ class SampleLogisticGame(SampleSums):
     A separable sample has no best fit, because a longer θ always does better. So models are
     kept to ‖θ‖ ≤ max_norm. The default is 50 divided by the root mean square of X in its
     narrowest direction: it follows the units of X, and only a nearly separable sample reaches it.
+
+    A leading decision-maker's problem is convex, so its equilibrium is the global optimum. The
+    agents' is not: when they lead, the outcome is the best that a search finds, and a better shift
+    may exist, above all if the fit is on its bound.
     """
 
     X: Array

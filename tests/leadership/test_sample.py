@@ -83,3 +83,45 @@ def test_leading_agents_reach_the_edge_of_separability():
     game = SampleLogisticGame(X, y, QuadraticCost(5.71))
     rival = scale * [1.23016594, 0.43717751, 0.072527]  # The best of a random search.
     assert game.equilibrium("agents").agent_risk <= game.agents_stackelberg_risk(rival) < -85
+
+
+def best_on_grid(game, center, reach, points):
+    """The agents' lowest risk on a grid that extends `reach` each way from `center`."""
+    axes = [np.linspace(x - reach, x + reach, points) for x in center]
+    grid = np.stack(np.meshgrid(*axes), axis=-1)
+    return game.agents_stackelberg_risk(game.mu_set.project(grid)).min()
+
+
+def test_leading_agents_stop_short_of_a_cliff():
+    # The best shift takes the row of label 0 almost to the origin. At the origin it pays 5% less.
+    X = np.array([[-2.11, -1, 1.41], [1.23, 2.35, 0.67], [-0.07, 1.49, -1.51], [1.11, 2.92, -1.09]])
+    game = SampleLogisticGame(X, [0, 1, 1, 1], QuadraticCost(2.66))
+    assert game.equilibrium("agents").agent_risk <= best_on_grid(game, -X[0], 1e-3, 7)
+
+
+def test_leading_agents_find_the_narrow_valley_where_the_fit_leaves_its_bound():
+    X, y = [-0.17, 1.02, 0.85, 1.36], [0, 1, 1, 1]
+    game = SampleLogisticGame(X, y, QuadraticCost(0.57), max_norm=7)
+    led = game.equilibrium("agents")
+    assert led.mu[0] == pytest.approx(0.176, abs=0.002)  # The wide valley is at 0.64.
+    assert led.agent_risk <= best_on_grid(game, [0], 2, 2001)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_both_leaders_beat_a_grid_on_a_tiny_sample(seed):
+    rng, y = np.random.default_rng(seed), np.arange(5) % 2
+    X = rng.normal(size=(5, 2)) + 2 * y[:, None] - 1
+    game = SampleLogisticGame(X, y, Budget(2) if seed % 2 else QuadraticCost(1))
+    both = game.compare()
+    rival = min(best_on_grid(game, [0, 0], 3, 21), best_on_grid(game, both.agent_led.mu, 0.01, 9))
+    assert both.agent_led.agent_risk <= rival + 1e-5 * abs(rival)
+    models = np.stack(np.meshgrid(*2 * [np.linspace(-5, 5, 101)]), axis=-1)
+    risks = game.decision_maker_stackelberg_risk(game.theta_set.project(models))
+    assert both.decision_maker_led.decision_maker_risk <= risks.min() + 1e-12
+
+
+def test_a_sample_that_is_separable_but_for_ties_gets_a_best_fit():
+    X, y = [[0, -2], [4, 7], [0, 0], [-2, -2], [2, 0], [2, 5]], [0, 1, 0, 0, 1, 1]
+    game, mu = SampleLogisticGame(X, y, Budget(1)), [2.6, 0]
+    theta = game.decision_maker_best_response(mu)
+    assert_allclose(game.decision_maker_gradient(mu, theta), 0, atol=1e-12)

@@ -57,6 +57,9 @@ def minimum(
         theta, share = np.where(good, theta + step, theta), np.where(good, 1, share / 2)
         gradient = np.where(good, new_gradient, gradient)
         hessian = np.where(good[..., None], new_hessian, hessian)
+    # Where only tied rows keep a sample from being separable, steps can wander on a flat floor.
+    if (np.abs(dot(gradient, step)) < 1e-20).all():
+        return result
     raise ArithmeticError("Newton's method found no minimum")
 
 

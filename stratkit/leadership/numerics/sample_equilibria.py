@@ -13,6 +13,7 @@ from stratkit.leadership.numerics.sample_sums import SampleSums
 from stratkit.leadership.numerics.search import valleys
 
 LOPSIDED = 100  # The most that the spreads of X may differ by, if the fit is on its bound.
+LEAST_PULL = 1e-9  # Stands in for ν = 0, in scaled units.
 SHARES = np.array([0.1, 0.5, 0.9, 0.99, 0.9999, 1])[:, None]  # Of a step that may cross a cliff.
 
 
@@ -56,7 +57,7 @@ def leading_model(game: SampleSums) -> Array:
 
 
 def leading_shift(game: SampleSums) -> Array:
-    """The minimum of SR_R: scan toward the disguise and all around, then refine each valley."""
+    """The best shift found by scanning toward the disguise and all around, then refining."""
     spreads, axes = game.spreads
     _refuse_if_lopsided(game, np.zeros(game.dimension))
     # A shift longer than 2·max_norm/λ costs more than any model can pay.
@@ -112,9 +113,15 @@ def _refuse_if_lopsided(game: SampleSums, mu: Array) -> None:
 def _best_near(game: SampleSums, scan: Array, unit: Array) -> Array:
     """The lowest point of SR_R in the valleys that a scan reveals."""
     scan, axes = game.mu_set.project(scan), game.spreads[1]
-    starts = scan[valleys(scan @ axes.T / unit, game.agents_stackelberg_risk(scan))[0]]
-    found = list(starts)
-    for mu, theta in zip(starts, game.decision_maker_best_response(starts), strict=True):
+    answers = game.decision_maker_best_response(scan)
+    risks = game.agent_loss(scan, answers)
+    starts = valleys(scan @ axes.T / unit, risks)[0]
+    # The valley where the fit leaves its bound can be too narrow to show, so always try it.
+    bounded = np.flatnonzero((norm(answers)[:, 0] > 0.99 * game.max_norm) & (risks <= 0))
+    if bounded.size:
+        starts = np.union1d(starts, bounded[risks[bounded].argmin()])
+    found = list(scan[starts])
+    for mu, theta in zip(scan[starts], answers[starts], strict=True):
         inside = _refine(game, mu, theta, unit, on_bound=False)
         found.append(inside[0])
         if max(norm(theta)[0], norm(inside[1])[0]) > 0.99 * game.max_norm:
@@ -133,9 +140,10 @@ def _refine(
 ) -> tuple[Array, Array]:
     """Minimize R over μ and θ together, subject to θ being a best response: ∇_θL + νθ = 0.
 
-    Either ν = 0 and θ is inside its bound, or ν ≥ 0 and θ is on it. SR_R has a kink where the two
-    cases meet, and its minimum is often there, but each case by itself is smooth. Along each
-    axis, μ moves by at most `reach` units.
+    Either ν = 0 and θ is inside its bound, or ν ≥ 0 and θ is on it. SR_R has a kink or a cliff
+    where the two cases meet, and its minimum is often there, but each case by itself is smooth.
+    We keep ν just above 0: on the very edge of a cliff many models fit equally well, and a refit
+    may return one that pays the agents far less. Along each axis, μ moves by at most `reach` units.
     """
     from scipy.optimize import minimize  # Slow to import, and the population never needs it.
 
@@ -170,12 +178,12 @@ def _refine(
     ]
     result = minimize(
         risk,
-        np.concatenate([axes @ mu / unit, axes @ theta * spreads / length, [0]]),
+        np.concatenate([axes @ mu / unit, axes @ theta * spreads / length, [LEAST_PULL]]),
         method="SLSQP",
         jac=partial(_slopes, risk),
         bounds=[(z - reach, z + reach) for z in axes @ mu / unit]
         + [(None, None)] * d
-        + [(0, None if on_bound else 0)],
+        + [(LEAST_PULL, None if on_bound else LEAST_PULL)],
         constraints=[{"type": t, "fun": f, "jac": partial(_slopes, f)} for t, f in constraints],
         options={"ftol": 1e-14},
     )

@@ -39,7 +39,7 @@ def shells(feasible: FeasibleSet, dimension: int) -> Iterator[Array]:
 
 
 def minimize(risk: Callable[[Array], Array], feasible: FeasibleSet, dimension: int) -> Array:
-    """The lowest point of `risk`. The scan takes in any far shell that beats everything nearer."""
+    """The lowest point found. The scan takes in any far shell that beats everything nearer."""
     scan = feasible.scatter(256, dimension)
     lowest = risk(scan).min()
     for shell in shells(feasible, dimension):
