@@ -86,7 +86,9 @@ def test_a_mark_belongs_to_the_text_that_was_marked(course):
     assert rows(course / "grades.csv")["ada"]["status"] == "not graded"
     assert [*regraded(course).values()][:3] == [(s, WAITING) for s in ("2.0", "0.0", "2.0")]
     assert "Give numbers." not in feedback(course, "ada")
-    assert 'out of 4 was set aside: 3 with the comment "Give numbers.' in grades(course)["ada"]["note"]
+    assert (
+        'out of 4 was set aside: 3 with the comment "Give numbers.' in grades(course)["ada"]["note"]
+    )
 
     submit(course, "ada", first.risk(WRONG_RISK))
     assert regraded(course)["ada"] == ("3.0", "graded")
