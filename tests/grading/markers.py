@@ -22,6 +22,7 @@ def chromium():
 def open_page(context, path):
     page = context.new_page()
     page.goto(path.as_uri())
+    page.wait_for_selector("#position:empty", state="detached")  # its script has run
     return page
 
 

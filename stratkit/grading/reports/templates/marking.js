@@ -5,6 +5,10 @@ const element = (tag, properties) => Object.assign(document.createElement(tag), 
 const LETTERS = "qwertyuiodfghjklzxvbm"; // for reusable comments: those that mean nothing else
 const unstored = new Map(); // what a browser without storage would not take
 
+// Asked too early on a page from disk, Chromium sometimes hands out an empty storage that loses
+// what is written to it. Waiting for any answer from its storage service prevents that.
+await Promise.allSettled([navigator.storage?.persisted()]);
+
 function load(key, otherwise) {
   try {
     return unstored.get(key) ?? JSON.parse(localStorage[`stratkit ${DATA.lesson} ${key}`]);
