@@ -504,6 +504,34 @@ def test_a_team_gets_no_page_if_one_member_would_see_anothers_own_score(week):
     assert platform.feedback[LESSON].keys() == {"jn", "ak1"}
 
 
+@pytest.mark.parametrize("red_has_uploaded", [True, False])
+def test_feedback_on_e_mailed_work_never_reaches_another_moodle_team(red_has_uploaded, week):
+    platform = moodle_with_teams()
+    platform.work[LESSON].clear()
+    if red_has_uploaded:
+        platform.submit(LESSON, "jn", b"red")
+        week.on(platform, {})
+    mail = make_zip(week.zip, {"bo@example.edu.ipynb": "e-mailed"})
+    said = week(mail, platform.sheet(LESSON, week.sheet), {"red": 11, "e-mailed": 4})
+    platform.upload_grades(LESSON, week.grades)
+    platform.upload_feedback(LESSON, week.feedback)
+    pages = [page for _, page in platform.feedback[LESSON].values()]
+    assert pages == ([b"page of Red 1"] * 2 if red_has_uploaded else [])
+    assert platform.grades[LESSON]["bo"] == 4 and "see feedback/ (1): Bo_Li" in said
+
+
+@pytest.mark.parametrize("others_have_uploaded", [True, False])
+def test_without_teams_moodle_takes_feedback_on_e_mailed_work(others_have_uploaded, week):
+    platform = Moodle(PEOPLE, {LESSON: 20})
+    if others_have_uploaded:
+        platform.submit(LESSON, "jn", b"jn")
+        week.on(platform, {})
+    mail = make_zip(week.zip, {"bo@example.edu.ipynb": "e-mailed"})
+    week(mail, platform.sheet(LESSON, week.sheet), {})
+    platform.upload_feedback(LESSON, week.feedback)
+    assert platform.feedback[LESSON]["bo"] == ("feedback.html", b"page of Bo_Li")
+
+
 def test_moodles_default_team_gets_its_grades(week):
     platform = Moodle(PEOPLE, {LESSON: 20}, {LESSON: [Team("Default group", 0, ["jn", "bo"])]})
     make_zip(week.zip, {"Default group_assignsubmission_file/a.ipynb": "d"})

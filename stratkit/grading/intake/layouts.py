@@ -83,7 +83,7 @@ def read(
         elif _has_suffix(claim.file, WORK):
             raise UserError(
                 f"{claim.file.path} is named neither as {platform.NAME} names files nor after a "
-                "student's folder in submitted/; rename it, or take it out"
+                "student's folder, or their login or address on the sheet; rename or remove it"
             )
     strays = [file.path for file in _unclaimed(view, claims + emailed)]
     return Download(_by_person(claims), _by_person(emailed), strays)

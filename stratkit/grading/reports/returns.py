@@ -129,7 +129,7 @@ def _recipients(sheet: Sheet, ledger: Ledger, students: Collection[str]) -> Iter
         student = ledger.student_in(row)
         if student in students and not ledger.status(row).is_draft:
             receipt = ledger.receipts.get(student, Receipt())
-            upload = receipt.group, receipt.uploads, receipt.attempt
+            upload = receipt.group, receipt.uploads, receipt.attempt, bool(receipt.seen)
             yield Recipient(student, row.person, *upload, sheet.grade(row))
 
 
@@ -139,7 +139,7 @@ def _write_zip(
     """Return the students whom it reaches."""
     reached = set()
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in sheet.platform.feedback_files(recipients, feedback):
+        for file in sheet.platform.feedback_files(recipients, sheet.rows, feedback):
             archive.writestr(file.path, file.content)
             reached.update(file.students)
     return reached

@@ -12,8 +12,8 @@ The way back, for those with a sheet. A `table` begins with its header.
   read it, and `status(row, team)` says whether a student's work is late or a draft;
 - `returned_titles(table, column)` gives the columns of the file of grades, by their positions;
 - `withheld(recipients)` says, by student, why nothing may go back through their row;
-- `feedback_files(recipients, feedback)` fills the zip of feedback, and `UNREACHED` says whom it
-  cannot reach;
+- `feedback_files(recipients, rows, feedback)` fills the zip of feedback, and `UNREACHED` says whom
+  it cannot reach;
 - `advice(recipients)` tells the instructor how to upload the two.
 """
 

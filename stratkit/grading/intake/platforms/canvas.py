@@ -186,7 +186,9 @@ def withheld(recipients: list[Recipient]) -> dict[str, str]:
     return reasons
 
 
-def feedback_files(recipients: list[Recipient], feedback: Feedback) -> Iterator[FeedbackFile]:
+def feedback_files(
+    recipients: list[Recipient], rows: list[Row], feedback: Feedback
+) -> Iterator[FeedbackFile]:
     """Canvas names a returned file after the upload that it answers, so it needs that format."""
     for student, _, _, addresses, *_ in recipients:
         by_suffix = {PurePosixPath(name).suffix.lower(): name for name in reversed(addresses)}

@@ -62,6 +62,7 @@ class Recipient(NamedTuple):
     group: str
     addresses: list[str]
     attempt: int
+    has_uploaded: bool  # or else all their work came in beside the platform
     grade: str  # what the sheet shows
 
 

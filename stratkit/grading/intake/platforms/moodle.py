@@ -44,7 +44,7 @@ DRAFT = re.compile(r"[^(（]+[(（](?P<aside>[^\d()（）/]+)[)）]")
 DASH = re.compile(" [-–] ")  # between the parts of a status
 STATUSES = 4  # no submission, draft, submitted and reopened
 AGAIN = "download the submissions and the worksheet again, and give both"
-UNREACHED = "a team gets a page only if its members' marks are alike, and the default team never"
+UNREACHED = "a team gets a page only if a download gave its number and its members' marks are alike"
 
 
 def claims(files: list[Upload], lesson: str, rows: list[Row]) -> Iterator[Claim]:
@@ -193,15 +193,31 @@ def withheld(recipients: list[Recipient]) -> dict[str, str]:
     return {}
 
 
-def feedback_files(recipients: list[Recipient], feedback: Feedback) -> Iterator[FeedbackFile]:
+def feedback_files(
+    recipients: list[Recipient], rows: list[Row], feedback: Feedback
+) -> Iterator[FeedbackFile]:
+    """Where teams hand in, Moodle takes every number in the zip for a team's."""
+    if _may_have_teams(recipients, rows):
+        yield from _team_pages(recipients, feedback)
+        return
+    for student, person, *_ in recipients:
+        path = _feedback_path(person.name, person.number)
+        yield FeedbackFile([student], path, feedback.html(student, student))
+
+
+def _may_have_teams(recipients: list[Recipient], rows: list[Row]) -> bool:
+    """A download tells. Until there is one, a single status before every grade rules teams out."""
+    if uploaders := [recipient for recipient in recipients if recipient.has_uploaded]:
+        return any(recipient.group for recipient in uploaders)
+    return len({DASH.split(label)[0] for row in rows for label in row.labels[-1:]}) > 1
+
+
+def _team_pages(recipients: list[Recipient], feedback: Feedback) -> Iterator[FeedbackFile]:
     """A team's folder reaches all its members, so it gets a page only if theirs are alike."""
     teams = defaultdict(list)
-    for student, person, group, addresses, *_ in recipients:
-        if not group:
-            path = _feedback_path(person.name, person.number)
-            yield FeedbackFile([student], path, feedback.html(student, student))
-        elif addresses:
-            teams[addresses[0]].append(student)
+    for recipient in recipients:
+        if recipient.addresses:
+            teams[recipient.addresses[0]].append(recipient.student)
     for address, members in teams.items():
         name, _, number = address.rpartition("_")
         pages = {feedback.html(student, name) for student in members}
