@@ -105,7 +105,8 @@ document.addEventListener("DOMContentLoaded", () => {
       });
     const typed = Object.fromEntries(Object.keys(checks).map((each) => [each, editors[each].value]));
     const { ran, ...verdict } = await python.check({ lesson, name, cells: code, checks: checks[name] }, say);
-    const sources = Object.fromEntries(ran.map((each) => [each, typed[each]]));
+    // Its own code counts too where a line above kept it from being run.
+    const sources = Object.fromEntries([name, ...ran].map((each) => [each, typed[each]]));
     keep(`verdict/${name}`, { ...verdict, edition, sources });
   }
 

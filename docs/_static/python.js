@@ -26,7 +26,7 @@ class Python {
 
   // Code that is too slow for a browser, or that ends its Python, may still work in a notebook.
   async #run(request) {
-    const ran = new Set([request.name]);
+    const ran = new Set();
     let timer, whose;
     const allow = ({ seconds, answer }) => {
       if (!seconds) return; // a late count of what was downloaded

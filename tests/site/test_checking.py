@@ -197,6 +197,17 @@ def test_what_the_page_cannot_run_gets_no_verdict_and_the_total_says_so(reader):
     assert not total.inner_text().startswith("At least")
 
 
+@needs_pyodide
+def test_an_answer_that_was_held_up_from_above_is_checked_once_that_is_mended(reader):
+    page = reader()
+    check(page, f"%time abs(1)\n{RIGHT}")
+    assert "Not checked here" in check(page, BURDEN, "burden")
+    expect(page.locator("#answer-burden .outdated")).to_be_hidden()
+
+    assert "Correct" in check(page, RIGHT)
+    expect(page.locator(".score [data-name=burden] .state")).to_have_text("correct")
+
+
 def test_an_answer_in_another_box_needs_a_check(visit):
     page = visit(PAGE)
     enter(page, FIRST, BURDEN)

@@ -68,7 +68,7 @@ def _obstacles(source: str) -> Iterator[str]:
         line = error.text or ""
         is_first = error.lineno == 1 + len(source) - len(source.lstrip("\n"))
         if IPYTHONS_LINE.match(line) or (is_first and line.startswith((" ", "\t"))):
-            yield f"has a line that only a notebook may be able to read, `{line.rstrip()}`"
+            yield f"has a line that is not plain Python, `{line.rstrip()}`"
         return
     except ValueError:  # running the code will say so
         return
