@@ -132,6 +132,15 @@ class Timing(NamedTuple):
     round_trip: float  # the floor, without the decoding
 
 
+def show_afresh(lab: Lab, lessons: tuple[str, ...], name: str) -> None:
+    """Show an explorer in each way, with its controls at their defaults, where `walk` starts."""
+    lab.edit(0, SET_UP.format(lessons=lessons, name=name))
+    lab.run_all()
+    for cell in range(1, 1 + len(WAYS)):
+        lab.output(cell).scroll_into_view_if_needed()
+        lab.output(cell).locator(CONTROLS).first.wait_for()
+
+
 def time_control(lab: Lab, which: int, control: Control) -> Timing:
     """The four ways take turns at every step, so that a busy moment slows them alike."""
     outputs = [lab.output(cell) for cell in range(1, 1 + len(WAYS))]
@@ -170,13 +179,10 @@ def rows(*lessons: str, quick: bool = False) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, jupyterlab(folder, height=900) as lab:
         lab.new("explorers.ipynb", "", *WAYS)
         for name, which, control in controls:
-            lab.edit(0, SET_UP.format(lessons=lessons, name=name))
-            lab.run_all()
-            for cell in range(1, 1 + len(WAYS)):
-                lab.output(cell).scroll_into_view_if_needed()
-                lab.output(cell).locator(CONTROLS).first.wait_for()
-            if not timings:
-                time_control(lab, which, control)  # a warm-up, while JupyterLab settles
+            if not timings:  # a warm-up, while JupyterLab settles
+                show_afresh(lab, lessons, name)
+                time_control(lab, which, control)
+            show_afresh(lab, lessons, name)
             timings.append(time_control(lab, which, control))
             yield from compared(f"{name}, {control.name}", timings[-1])
     typical = medians(timings)
