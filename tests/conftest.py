@@ -6,6 +6,9 @@ from functools import cache
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 # The tests' arrays are small, and idle BLAS threads spin on the cores that other tests need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Workers keep freed pictures for reuse, since the system is slow to hand their pages out again.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**28))
 
 
 def pytest_sessionstart():

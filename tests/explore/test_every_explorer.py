@@ -1,6 +1,5 @@
 """What holds for the explorers of every lesson. Choose one lesson with `-k lesson_02`."""
 
-import dataclasses
 import random
 import re
 
@@ -57,7 +56,7 @@ def test_the_alt_text_describes_the_figure(explorer):
 
 @every_explorer
 def test_every_setting_draws_a_whole_and_repeatable_picture(explorer):
-    explorer = dataclasses.replace(explorer)  # a copy that has drawn nothing yet
+    vars(explorer).pop("scene", None)  # as if it had drawn nothing yet
     fresh = explorer.render()
     for values in settings_to_try(explorer):
         readout = explorer.render(**values).readout

@@ -19,26 +19,28 @@ from tests.lessons.notebooks import LESSONS, cells, label
 pytestmark = pytest.mark.parametrize("lesson", LESSONS)
 
 
-def run(folder, lesson, tmp_path):
-    notebook = nbformat.read(materials.notebook(folder, lesson), as_version=4)
+def run(notebook, tmp_path):
+    """The code cells after Run All, none of which may print a warning."""
     resources = {"metadata": {"path": tmp_path}}
-    return NotebookClient(
-        notebook, timeout=300, resources=resources, shutdown_kernel="immediate"
-    ).execute()
+    client = NotebookClient(notebook, timeout=300, resources=resources, shutdown_kernel="immediate")
+    code = [cell for cell in client.execute().cells if cell.cell_type == "code"]
+    assert not [out.text for c in code for out in c.outputs if out.get("name") == "stderr"]
+    return code
 
 
 @pytest.mark.slow
 def test_the_solution_earns_every_point(lesson, tmp_path, monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    code = [c for c in run(materials.SOLUTIONS, lesson, tmp_path).cells if c.cell_type == "code"]
-    scores = [determine_grade(cell) for cell in code if is_grade(cell)]
+    notebook = nbformat.read(materials.notebook(materials.SOLUTIONS, lesson), as_version=4)
+    for cell in notebook.cells:  # the next test draws the figures, which no answer can change
+        cell.source = re.sub(r"(?m)^explore\.\w+\.show\(\)", "", cell.source)
+    scores = [determine_grade(cell) for cell in run(notebook, tmp_path) if is_grade(cell)]
     assert scores and all(earned == points > 0 for earned, points in scores)
-    assert not [out.text for c in code for out in c.outputs if out.get("name") == "stderr"]
 
 
 @pytest.mark.slow
 def test_the_untouched_lesson_runs_to_the_end_and_earns_nothing(lesson, tmp_path):
-    code = [c for c in run(materials.LESSONS, lesson, tmp_path).cells if c.cell_type == "code"]
+    code = run(nbformat.read(materials.notebook(materials.LESSONS, lesson), as_version=4), tmp_path)
     panels = [cell.outputs[0].data["text/plain"] for cell in code if is_grade(cell)]
     assert all(panel.startswith("○ Not attempted: ") for panel in panels)
     points = sum(cell.metadata.nbgrader.points for cell in code if is_grade(cell))

@@ -91,8 +91,14 @@ def test_choosing_a_section_on_a_phone_closes_the_drawer(visit):
     expect(section).to_be_in_viewport()
 
 
-def test_the_controls_work_by_keyboard(visit, lesson):
+def test_the_figures_follow_their_controls(visit, lesson):
+    """One test, so that the page is opened once."""
     page = visit(f"lessons/{lesson}.html")
+    the_controls_work_by_keyboard(page, lesson)
+    every_setting_that_the_text_names_can_be_reached(page, lesson)
+
+
+def the_controls_work_by_keyboard(page, lesson):
     for name, explorer in explorers(lesson).items():
         figure, values = page.locator(f"#explorer-{name}"), {}
         for control in explorer.controls:
@@ -122,10 +128,13 @@ def test_the_controls_work_by_keyboard(visit, lesson):
             assert (int(moved.input_value()) - before) * step > 0  # and is not snapped back
 
 
-def slide_to(figure, setting):
-    """Move each slider in turn to its value, as a pointer would."""
+def stops_of(figure):
     controls = json.loads(figure.locator("script").text_content())["controls"]
-    stops = {control["name"]: control["words"] for control in controls}
+    return {control["name"]: control["words"] for control in controls}
+
+
+def slide_to(figure, stops, setting):
+    """Move each slider in turn to its value, as a pointer would."""
     figure.locator("form").evaluate("form => form.reset()")
     for name, value in setting.items():
         figure.locator(f"[name='{name}']").fill(str(stops[name].index(in_words(value))))
@@ -141,13 +150,14 @@ def settings_in(text, explorer):
     return [setting for setting in together + alone if setting]
 
 
-def test_every_setting_that_the_text_names_can_be_reached(visit, lesson):
-    page, text = visit(f"lessons/{lesson}.html"), "\n".join(c["source"] for c in cells(lesson))
-    reached = 0
+def every_setting_that_the_text_names_can_be_reached(page, lesson):
+    text, reached = "\n".join(c["source"] for c in cells(lesson)), 0
     for name, explorer in explorers(lesson).items():
         figure = page.locator(f"#explorer-{name}")
-        for setting in settings_in(section_showing(name, text), explorer):
-            slide_to(figure, setting)
+        settings = settings_in(section_showing(name, text), explorer)
+        stops = stops_of(figure) if settings else {}
+        for setting in settings:
+            slide_to(figure, stops, setting)
             expect(figure.locator("figcaption")).to_have_text(explorer.render(**setting).readout)
             reached += 1
     assert reached
