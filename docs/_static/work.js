@@ -47,8 +47,8 @@ const work = (() => {
 
   // Hear of what is saved in another tab, or was saved while this page lay in the history.
   // After an erasure the page is loaded afresh, so that not even Undo can bring an answer back.
+  let isReloading = false; // an erasure is heard by each listener, once for each key
   function onChange(listener) {
-    let isReloading = false; // an erasure is heard once for each key
     function changed() {
       if (isReloading) return;
       isReloading = isErased();

@@ -29,8 +29,10 @@ def test_two_tabs_share_their_work_and_lose_it_together(reader):
     expect(points).to_contain_text("0 of")
 
     one.evaluate("work.keep('another-lesson/answer/f', 'Of another lesson.')")
+    other.evaluate("navigation.onnavigate = () => { window.name += 'reload' }; 0")
     with other.expect_navigation(), front.expect_navigation():
         assert "every lesson" in erase(one)
+    assert other.evaluate("window.name") == "reload"  # a second one would abort the first
     expect(points).to_have_count(0)
     for tab in (one, other):
         expect(essay(tab)).to_have_value("")
