@@ -29,10 +29,8 @@ def test_two_tabs_share_their_work_and_lose_it_together(reader):
     expect(points).to_contain_text("0 of")
 
     one.evaluate("work.keep('another-lesson/answer/f', 'Of another lesson.')")
-    other.evaluate("navigation.onnavigate = () => { window.name += 'reload' }; 0")
     with other.expect_navigation(), front.expect_navigation():
         assert "every lesson" in erase(one)
-    assert other.evaluate("window.name") == "reload"  # a second one would abort the first
     expect(points).to_have_count(0)
     for tab in (one, other):
         expect(essay(tab)).to_have_value("")
@@ -42,6 +40,18 @@ def test_two_tabs_share_their_work_and_lose_it_together(reader):
     essay(other).fill("The next reader's.")
     expect(essay(one)).to_have_value("The next reader's.")
     assert not [old for old in ("max(0", "Mine", "another") if old in one.evaluate(STORED)]
+
+
+def test_an_erasure_reloads_a_tab_only_once(reader):
+    """A second reload would abort the first."""
+    count_reloads = """() => {
+        let reloads = 0
+        navigation.onnavigate = event => (reloads++, event.preventDefault())
+        work.keep("erased", 1)
+        dispatchEvent(new StorageEvent("storage"))
+        return reloads
+    }"""
+    assert reader().evaluate(count_reloads) == 1
 
 
 def test_a_tab_that_has_not_yet_heard_of_an_erasure_saves_nothing_back(reader):
